@@ -177,3 +177,12 @@ def test_a_misapplied_rule_is_rejected_or_leaves_a_premise_that_search_cannot_pr
 
 def test_every_rule_is_misapplied():
     assert {type(rule) for rule, *_ in MISAPPLIED} == set(rules.RULES.values())
+
+
+@pytest.mark.parametrize(
+    ("rule", "name"), [(rules.Monotone("x", r("2"), 1), "x"), (rules.Induct("n", r("2")), "n")], ids=["line", "steps"]
+)
+def test_a_hypothesis_whose_nonlinear_terms_cancel_at_1_is_no_bound(rule, name):
+    # The hypothesis holds from 3 on, so the claim fails at 3. Taken for a bound, it would rule out the start at 2.
+    false = claim(f"{name} >= 100", f"{name} >= 2", f"({name} - 1)*(exp({name} - 3) - 1) >= 0", integers="n")
+    assert not all(map(search, reduce_by(rule, false.goals[-1])))

@@ -1,6 +1,6 @@
 """What the rules that move one variable along a line have in common."""
 
-from symcv.algebra.polynomials import Poly, expand
+from symcv.algebra.polynomials import Poly, coefficient, expand
 from symcv.core.tree import BINDERS, INFINITIES, INFINITY, Node, substitute, subterms, variable
 from symcv.kernel.goals import Fact, Goal
 from symcv.kernel.limits import limit
@@ -18,10 +18,9 @@ def beyond(name: str, end: Node, side: int, relation: str) -> list[Fact]:
 
 def slope_in(term: Node, name: str) -> Poly | None:
     """The coefficient of a variable in a term that is affine in it."""
-    power = (variable(name), 1)
-    varying = [(m, c) for m, c in expand(term).terms.items() if any(name in base.variables for base, _ in m)]
-    slope = Poly((m - {power}, c) for m, c in varying)
-    return None if name in slope.tree.variables else slope
+    poly, x = expand(term), variable(name)
+    varying = {(base, q) for monomial in poly.terms for base, q in monomial if name in base.variables}
+    return coefficient(poly, x) if varying <= {(x, 1)} else None
 
 
 def far_bounds(goal: Goal, name: str, side: int) -> list[Fact]:
