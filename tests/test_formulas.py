@@ -172,3 +172,30 @@ def test_formulas_display_compare_and_pickle():
 def test_the_front_module_has_every_name_that_it_lists():
     assert all(hasattr(symcv, name) and name in dir(symcv) for name in symcv.__all__)
     assert not hasattr(symcv, "nothing") and symcv.__version__[0].isdigit()
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("(x + 1)^(10^9) - x", lambda x: (x + 1) ** 10**9 - x),
+        ("(2*x)^(10^9) + x^(1/10^9)/(x + 1)", lambda x: (2 * x) ** 10**9 + mpmath.root(x, 10**9) / (x + 1)),
+        ("(((x + 1)^30 + 1)^30 + 1)^30 - x", lambda x: (((x + 1) ** 30 + 1) ** 30 + 1) ** 30 - x),
+        ("gamma(x + 5000)/gamma(x)", lambda x: mpmath.rf(x, 5000)),
+        ("sin(2^20*x)/cos(x)", lambda x: mpmath.sin(2**20 * x) / mpmath.cos(x)),
+        ("2^(x + 10^9) + 10^9*log(2)", lambda x: 2 ** (x + 10**9) + 10**9 * mpmath.log(2)),
+    ],
+)
+def test_large_numbers_do_not_keep_sympy_busy(text, plain):
+    with mpmath.workdps(60):
+        x = mpmath.mpf(3) / 4
+        assert mpmath.almosteq(formula(text).simplify()(x="3/4", digits=30), plain(x), 1e-25)
+        assert mpmath.almosteq(formula(text).diff("x")(x="3/4", digits=30), mpmath.diff(plain, x), 1e-25)
+
+
+def test_the_derivative_of_a_huge_power_is_defined_where_its_base_vanishes():
+    assert formula("(2*x)^(10^9) + x").diff("x")(x=0) == 1
+
+
+def test_lambdify_refuses_what_mpmath_is_not_given():
+    with pytest.raises(InputError, match="no mpmath form"):
+        formula("Product(x + k, (k, 1, n))").lambdify()(x=1, n=3)

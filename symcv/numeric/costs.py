@@ -1,5 +1,6 @@
 """What a formula would cost, judged beforehand, since a call into Arb or sympy cannot be interrupted."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from flint import arb
@@ -34,13 +35,16 @@ def require_affordable(node: Node, bits: int, times: int = 1) -> None:
         raise InputError(f"so many digits of this formula are past the limit; ask for up to about {rough:,}")
 
 
-def without_huge_constants(tree: Node) -> tuple[Node, dict[str, Node]]:
-    """The formula with a new variable for each constant that sympy would try to write out, and what each stands for."""
+def without_huge_constants(tree: Node, names: Iterable[str] = ()) -> tuple[Node, dict[str, Node]]:
+    """The formula with a new variable for each constant that sympy would try to write out, and what each stands for.
+
+    The new variables differ from `names` too.
+    """
     holding: set[Node] = set()
     for term in subterms(tree):
         if not holding.isdisjoint(term.args) or (term.op in _SECONDS and not term.variables and _is_huge(term)):
             holding.add(term)
-    taken, hidden = {term.value for term in subterms(tree)}, dict[str, Node]()
+    taken, hidden = {term.value for term in subterms(tree)}.union(names), dict[str, Node]()
 
     @cache
     def hide(term: Node) -> Node:

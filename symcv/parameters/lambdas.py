@@ -29,10 +29,13 @@ def lambdify(bind: Callable[[Iterable[str]], Binding]) -> Callable[..., mpf]:
 
 
 def _function(tree: Node, ranges: list[Node], names: tuple[str, ...]) -> Callable[..., mpf]:
-    tree, huge = without_huge_constants(tree)
+    tree, huge = without_huge_constants(tree, names)
     # The symbols are renamed, since a variable may be called lambda, or gamma beside the function.
     symbols = {name: sympy.Symbol(f"x{i}", real=True) for i, name in enumerate([*names, *huge])}
-    plain = sympy.lambdify(list(symbols.values()), to_sympy(tree, symbols), "mpmath")
+    try:
+        plain = sympy.lambdify(list(symbols.values()), to_sympy(tree, symbols), "mpmath")
+    except NotImplementedError:
+        raise InputError("sympy has no mpmath form for a part of this formula; call the formula itself") from None
     in_range = compile_point(ONE, tuple(ranges), names, 128)
 
     def function(*values: Any) -> mpf:
