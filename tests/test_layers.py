@@ -68,11 +68,5 @@ def test_imports_run_down_the_layers(part):
     assert not upwards
 
 
-def test_the_kernel_rests_on_four_parts_alone():
-    assert {other for path in files("kernel") for other, _ in imports(path)} == {
-        "core",
-        "syntax",
-        "algebra",
-        "numeric",
-        "kernel",
-    }
+def test_the_kernel_rests_on_three_parts_alone():
+    assert {other for path in files("kernel") for other, _ in imports(path)} == {"core", "algebra", "numeric", "kernel"}

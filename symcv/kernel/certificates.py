@@ -1,23 +1,18 @@
-"""Evidence for a verdict, as plain data, and the one function that turns evidence into a verdict."""
+"""Evidence for a verdict, and the one function that turns evidence into a verdict."""
 
 from dataclasses import dataclass, field, fields
-from fractions import Fraction
 from types import UnionType
-from typing import Any, get_args, get_type_hints
+from typing import Any, get_args
 
 from symcv.core.derivatives import without_derivatives
 from symcv.core.errors import InputError
-from symcv.core.tree import BINDERS, Node, number, substitute, subterms
+from symcv.core.tree import BINDERS, Node, substitute, subterms
 from symcv.core.verdicts import Verdict
 from symcv.kernel.claims import Claim, Point
-from symcv.kernel.goals import Fact, Goal, Rejected
+from symcv.kernel.goals import FACT_RELATIONS, Fact, Goal, Rejected
 from symcv.kernel.proofs import Proof, check, require
 from symcv.kernel.rules import RULES
 from symcv.numeric.exact import Undecidable, Undefined, holds, resolve
-from symcv.syntax import read, to_text
-
-FORMAT = 1
-_RELATIONS = ">", ">=", "=", "!=", "integer", "defined"
 
 
 @dataclass(frozen=True)
@@ -61,34 +56,6 @@ class Certificate:
             _require_well_formed(proof)
             check(goal, proof)
 
-    def to_data(self) -> dict[str, Any]:
-        data = {
-            "format": FORMAT,
-            "claim": to_text(self.claim.statement),
-            "given": [to_text(condition) for condition in self.claim.given],
-            "integers": sorted(self.claim.integers),
-            "proofs": [_write_proof(proof) for proof in self.proofs],
-        }
-        if self.witness is not None:
-            data |= {"witness": {name: to_text(value) for name, value in self.witness.items()}, "link": self.link}
-        return data | {"contradictory": True} if self.contradictory else data
-
-    @staticmethod
-    def from_data(data: Any) -> "Certificate":
-        try:
-            if data["format"] != FORMAT:
-                raise InputError(f"this symcv reads certificates of format {FORMAT}, not {data['format']!r}")
-            integers = frozenset(_read(str, name) for name in _read(list, data["integers"]))
-            claim = Claim(read(data["claim"]), tuple(map(read, _read(list, data["given"]))), integers)
-            witness = {name: read(value) for name, value in data["witness"].items()} if "witness" in data else None
-            proofs = tuple(map(_read_proof, data["proofs"]))
-            contradictory, link = _read(bool, data.get("contradictory", False)), _read(int, data.get("link", 0))
-        except InputError:
-            raise
-        except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
-            raise InputError(f"this is not a well-formed certificate ({type(error).__name__}: {error})") from error
-        return Certificate(claim, proofs, witness, contradictory, link)
-
 
 def _verdict_at(claim: Claim, point: Point) -> Verdict:
     def is_undefined(term: Node) -> bool:
@@ -119,7 +86,7 @@ def _certainly_fails(link: Node) -> bool:
 
 
 def _require_well_formed(proof: Proof) -> None:
-    """Hold a proof built in Python to what data can say: a step of 1/2 or a cut at a float would be unsound."""
+    """Hold each argument to its type: a step of 1/2 or a cut at a float would be unsound."""
     rule = type(proof.rule)
     require(rule in RULES.values(), f"{rule.__name__} is not a rule of the kernel")
     fitting = (_fits(field.type, getattr(proof.rule, field.name)) for field in fields(rule))
@@ -135,43 +102,6 @@ def _fits(kind: Any, value: Any) -> bool:
     if parts and type(value) is tuple:
         parts = parts[:1] * len(value) if parts[-1] is ... else parts
         return len(parts) == len(value) and all(map(_fits, parts, value))
-    return type(value) is kind and (kind is not Fact or (type(value.term) is Node and value.relation in _RELATIONS))
-
-
-def _write_proof(proof: Proof) -> dict[str, Any]:
-    arguments = {f.name: _write(getattr(proof.rule, f.name)) for f in fields(proof.rule)}
-    premises = {"premises": [_write_proof(premise) for premise in proof.premises]} if proof.premises else {}
-    return {"rule": type(proof.rule).__name__, **arguments, **premises}
-
-
-def _write(value: object) -> object:
-    if isinstance(value, Fact):
-        return [to_text(value.term), value.relation]
-    if isinstance(value, tuple):
-        return [_write(item) for item in value]
-    if isinstance(value, Fraction):
-        return to_text(number(value))
-    return to_text(value) if isinstance(value, Node) else value
-
-
-def _read_proof(data: Any) -> Proof:
-    rule = RULES[data["rule"]]
-    arguments = {name: _read(kind, data[name]) for name, kind in get_type_hints(rule).items()}
-    return Proof(rule(**arguments), tuple(map(_read_proof, data.get("premises", ()))))
-
-
-def _read(kind: Any, data: Any) -> Any:
-    if kind in (str, int, bool, list, Fraction):
-        if type(data) is not kind:
-            raise TypeError(f"expected {kind.__name__}")
-        return data
-    if kind is Node:
-        return read(data)
     if kind is Fact:
-        term, relation = data
-        if relation not in _RELATIONS:
-            raise ValueError("unknown relation")
-        return Fact(read(term), relation)
-    if kind == tuple[Fact, ...]:
-        return tuple(_read(Fact, item) for item in data)
-    return tuple(None if cut is None else (_read(str, cut[0]), _read(Fraction, read(cut[1]).rational)) for cut in data)
+        return type(value) is Fact and type(value.term) is Node and value.relation in FACT_RELATIONS
+    return type(value) is kind

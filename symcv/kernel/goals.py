@@ -21,6 +21,7 @@ from symcv.numeric.ranges import NONNEGATIVE_REALS, POSITIVE_REALS, REALS, Range
 
 _RANGE_OF = {">": POSITIVE_REALS, ">=": NONNEGATIVE_REALS, "=": point(0)}
 _PROPAGATION_ROUNDS, _MOST_REGROUPED = 3, 5
+FACT_RELATIONS = ">", ">=", "=", "!=", "integer", "defined"
 NOT_BY_OPERANDS = BINDERS | CONDITIONS | {"oo", "derivative"}  # defined operands do not make these defined
 
 

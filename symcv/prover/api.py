@@ -11,11 +11,11 @@ from symcv.core.errors import InputError, shown
 from symcv.core.tree import CONDITIONS
 from symcv.core.verdicts import Verdict
 from symcv.formulas import formula
-from symcv.kernel.certificates import Certificate
 from symcv.kernel.claims import Claim
 from symcv.prover import decide, workers
 from symcv.prover.best import Best, enclose_best
 from symcv.prover.results import Result
+from symcv.prover.saving import from_data
 from symcv.syntax import canonical_name, to_text
 from symcv.syntax.reader import MAX_LENGTH
 
@@ -91,7 +91,7 @@ def _claim_of(data: Any) -> Claim:
         raise InputError("this is not a well-formed certificate: it is not a JSON object")
     if len(str(data.get("given"))) > MAX_LENGTH:
         raise InputError(f"the certificate's hypotheses are longer than {MAX_LENGTH:,} characters")
-    return Certificate.from_data({**data, "proofs": [], "witness": {}}).claim
+    return from_data({**data, "proofs": [], "witness": {}}).claim
 
 
 def _load(source: Any) -> Any:

@@ -12,6 +12,7 @@ from symcv.kernel.claims import Claim
 from symcv.prover.decide import OutOfTime, deadline, replay
 from symcv.prover.refuting.numbers import written
 from symcv.prover.results import Result
+from symcv.prover.saving import to_data
 from symcv.prover.thresholds import Threshold
 from symcv.syntax import to_text
 
@@ -75,7 +76,7 @@ def enclose_best(claim: Claim, name: str, seconds: float) -> Best:
 def _report(search: Threshold, scope: str | None, hopeless: str | None) -> Best:
     name, bad, good = search.name, search.bad, search.good if search.proof else None
     refutation, proof = (
-        None if found is None else replay(found.to_data()) for found in (search.refutation, search.proof)
+        None if found is None else replay(to_data(found)) for found in (search.refutation, search.proof)
     )
     if hopeless is not None:
         where = f": the claim fails at {hopeless}" if hopeless else ""

@@ -14,6 +14,7 @@ from symcv.prover.explanations import describe, explain
 from symcv.prover.refuting.hunt import Hunt
 from symcv.prover.refuting.target import Target
 from symcv.prover.results import Result
+from symcv.prover.saving import from_data, to_data
 from symcv.prover.search import Search
 
 _STEPS = 25, 60, 250, 400, 800, 2000, 6000, 20_000  # of proof search in each round, after its hunt
@@ -86,12 +87,12 @@ class Attempt:
 
 def replay(data: Any) -> Result:
     """The result that a certificate, read afresh from its data, earns from the kernel."""
-    certificate = Certificate.from_data(data)
+    certificate = from_data(data)
     try:
         verdict = certificate.verdict()
     except Rejected as reason:
         return Result(certificate.claim, Verdict.UNDECIDED, (f"The certificate does not hold: {reason}.",))
-    return Result(certificate.claim, verdict, explain(certificate), certificate.to_data(), certificate.witness)
+    return Result(certificate.claim, verdict, explain(certificate), to_data(certificate), certificate.witness)
 
 
 def decide(claim: Claim, seconds: float, refute_only: bool = False) -> Result:
@@ -99,7 +100,7 @@ def decide(claim: Claim, seconds: float, refute_only: bool = False) -> Result:
     try:
         attempt = Attempt(claim, deadline(seconds))
         if certificate := attempt.run(refute_only, rounds=5 if refute_only else ROUNDS):
-            return replay(certificate.to_data())
+            return replay(to_data(certificate))
     except OutOfTime:
         ending = "The time ran out."
     except (InputError, RecursionError, MemoryError) as error:

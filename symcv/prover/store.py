@@ -22,17 +22,15 @@ from hashlib import sha256
 from typing import Any
 
 from symcv.core.errors import InputError
-from symcv.kernel.certificates import Certificate
 from symcv.kernel.claims import Claim
 from symcv.kernel.goals import Rejected
 from symcv.prover.api import settle
 from symcv.prover.results import Result
-from symcv.syntax import to_text
+from symcv.prover.saving import claim_data, from_data
 
 PATIENCE = 60.0  # seconds for one search: far more than any bundled claim needs, so that load changes no verdict
 Filed = Mapping[str, Mapping[str, Any]]
 
-_ASKED = ("claim", "given", "integers")
 _active: ContextVar[Store | None] = ContextVar("store", default=None)
 _listener: ContextVar[list[Result] | None] = ContextVar("listener", default=None)
 
@@ -54,14 +52,14 @@ class Store:
 
     def decide(self, claim: Claim) -> Result:
         if claim not in self.results:
-            asked = dict(zip(_ASKED, _texts(claim), strict=True))
+            asked = claim_data(claim)
             key = sha256(json.dumps(asked).encode()).hexdigest()[:16]
             result = _replay(claim, {**self.filed[key], **asked}) if key in self.filed else None
             if result is None:
                 self.searched.append(claim)
                 result = replace(settle(claim, self.timeout), claim=claim)
             if result.certificate is not None:
-                self.used[key] = {name: part for name, part in result.certificate.items() if name not in _ASKED}
+                self.used[key] = {name: part for name, part in result.certificate.items() if name not in asked}
             self.results[claim] = result
         return self.results[claim]
 
@@ -95,12 +93,8 @@ def recording() -> Iterator[list[Result]]:
         _listener.reset(token)
 
 
-def _texts(claim: Claim) -> tuple[str, list[str], list[str]]:
-    return to_text(claim.statement), [to_text(condition) for condition in claim.given], sorted(claim.integers)
-
-
 def _replay(claim: Claim, data: dict[str, Any]) -> Result | None:
     with suppress(Rejected, InputError, RecursionError):
-        certificate = replace(Certificate.from_data(data), claim=claim)
+        certificate = replace(from_data(data), claim=claim)
         return Result(claim, certificate.verdict(), (), data, certificate.witness)
     return None

@@ -7,13 +7,14 @@ import sympy
 import symcv
 from symcv.prover.api import read_claim
 from symcv.prover.decide import Attempt, replay
+from symcv.prover.saving import to_data
 
 
 def decide(claim, given="", integers="", rounds=4):
     found = Attempt(read_claim(claim, [h for h in given.split(";") if h], integers.split()), lambda: None).run(
         rounds=rounds
     )
-    return found and replay(found.to_data())
+    return found and replay(to_data(found))
 
 
 def truth_at(text, witness):
@@ -41,7 +42,7 @@ def test_the_corpus_gets_no_wrong_verdict_and_few_undecided(corpus):
 
 def test_each_witness_meets_the_hypotheses_and_breaks_the_claim(corpus):
     for case, found in (pair for pair in corpus if not pair[0]["truth"]):
-        witness = replay(found.to_data()).witness
+        witness = replay(to_data(found)).witness
         assert all(truth_at(hypothesis, witness) for hypothesis in case["given"]), case["id"]
         assert all(witness[name].is_integer for name in case["integers"]), case["id"]
         assert not truth_at(case["claim"], witness), case["id"]
