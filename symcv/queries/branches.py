@@ -16,6 +16,8 @@ from symcv.syntax import read, to_text
 _HOEFFDING = {read(notation.HOEFFDING), read(notation.HOEFFDING_IN_K)}
 _SHORT = 32  # characters of a branch that can serve as its name
 
+Stretch = tuple[int, int, str]  # its first and last points, and the names of the branches that are active on it
+
 
 def choices(term: Node, is_summand: bool = True) -> Iterator[Node]:
     """The outermost minima and maxima that depend on the split. One that only clips an inner part is not a phase."""
@@ -79,8 +81,8 @@ def active(setting: Setting, lattice: Lattice, i: int, values: Values) -> str:
     )
 
 
-def stretches(setting: Setting, lattice: Lattice, runs: list[Run], values: Values) -> list[tuple[int, int, str]]:
-    """The first and last point of each stretch on which the active branches are the same, with their names."""
+def stretches(setting: Setting, lattice: Lattice, runs: list[Run], values: Values) -> list[Stretch]:
+    """The longest stretches on which the active branches are the same."""
     found = [(i, j, "") for i, j in runs if i is not None and j is not None]
     for choice in dict.fromkeys(choices(setting.source.tree)):
         settled = []
@@ -92,7 +94,7 @@ def stretches(setting: Setting, lattice: Lattice, runs: list[Run], values: Value
     return [(i, j, name.removeprefix(", ")) for i, j, name in found if name]
 
 
-def _joined(parts: list[tuple[int, int, str]]) -> list[tuple[int, int, str]]:
+def _joined(parts: list[Stretch]) -> list[Stretch]:
     joined = parts[:1]
     for (_, last, before), (i, j, name) in pairwise(parts):
         joined.append((joined.pop()[0] if name == before and i <= last + 1 else i, j, name))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from html import escape
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -19,7 +19,7 @@ from symcv.catalog.bounds import Bound, bound_or_formula
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, number
 from symcv.numeric.balls import precision, to_ball
-from symcv.numeric.digits import Digits, Unrounded, checked_digits, rounded
+from symcv.numeric.digits import Digits, checked_digits, rounded
 from symcv.numeric.exact import Undecidable
 from symcv.queries import branches
 from symcv.queries.answers import Answer, Status
@@ -226,7 +226,7 @@ class _Tracer:
                 chosen = {*_sample(lattice, runs, self._name, count), *(i for ends in stretches for i in ends[:2])}
                 if scored[0].status is Status.SOLVED:
                     chosen.add(self._place(lattice, runs, scored[0].value))
-            points = sorted((self._point(lattice, i) for i in chosen), key=lambda point: point.p)
+            points = list(self._points(lattice, chosen, stretches))
         ends = [(sorted(self._share(lattice.at(end)) for end in (i, j)), name) for i, j, name in stretches]
         regions = sorted(Region(first, last, name) for (first, last), name in ends)
         is_capped = of.is_about_errors if self._level else of.can_be_vacuous
@@ -244,25 +244,33 @@ class _Tracer:
         needs = "0 < p < 1 and a whole test size n*p" if self._name == "p" else "an admissible number of folds"
         raise InputError(f"{self._name} = {x} is not on the curve of {self._setting.label}, which needs {needs}")
 
-    def _point(self, lattice: Lattice, i: int) -> Point:
-        of, x, values = self._setting, lattice.at(i), dict(self._values)
+    def _points(self, lattice: Lattice, chosen: set[int], stretches: list[branches.Stretch]) -> Iterator[Point]:
+        of, values = self._setting, self._values
 
-        def value(tree: Node) -> Digits | None:
+        @cache
+        def surface(tree: Node) -> Surface:
+            return Surface(tree, {self._name: lattice}, values)
+
+        def value_at(i: int, p: Fraction) -> Point:
+            if (height := surface(whole).rounded_up(i, self._digits)) is None:
+                return Point(p, None)
+            parts = {name: surface(tree).rounded_up(i, self._digits) for name, tree in terms.items()}
+            branch = next((name for first, last, name in stretches if first <= i <= last), None)
+            return Point(p, height, parts, branch or branches.active(of, lattice, i, values))
+
+        def width_at(i: int, p: Fraction) -> Point:
+            if (width := self._inverse.width_at(lattice.at(i))) is None or not width.mantissa:
+                return Point(p, width)
+            eps = width.mantissa * Fraction(10) ** width.exponent
+            return Point(p, width, {}, branches.active(of, lattice, i, {**values, "eps": eps}))
+
+        whole, terms = of.tree_at(values), self._terms()
+        for i in sorted(chosen, reverse=self._name == "k"):
+            p = self._share(lattice.at(i))
             try:
-                return Surface(tree, {self._name: lattice}, values).digits(i, self._digits, "up")
-            except Unrounded as unsettled:
-                return unsettled.upper
-
-        try:
-            height = self._inverse.width_at(x) if self._level else value(of.tree_at(values))
-            if height is None or (self._level and not height.mantissa):
-                return Point(self._share(x), height)
-            if self._level:
-                values["eps"] = height.mantissa * Fraction(10) ** height.exponent
-            terms = {} if self._level else {name: value(tree) for name, tree in self._terms().items()}
-            return Point(self._share(x), height, terms, branches.active(of, lattice, i, values))
-        except Undecidable:
-            return Point(self._share(x), None, is_undecided=True)
+                yield width_at(i, p) if self._level else value_at(i, p)
+            except Undecidable:
+                yield Point(p, None, is_undecided=True)
 
     def _terms(self) -> dict[str, Node]:
         source = self._setting.source

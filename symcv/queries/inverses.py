@@ -9,7 +9,7 @@ from flint import arb
 
 from symcv.core.errors import InputError
 from symcv.numeric.balls import precision
-from symcv.numeric.digits import Digits, Rounding, Unrounded, working_bits
+from symcv.numeric.digits import Digits, working_bits
 from symcv.numeric.exact import Undecidable, sign
 from symcv.queries.answers import Answer, Status
 from symcv.queries.search import intervals
@@ -26,6 +26,7 @@ Scored = tuple[Answer, arb]
 _FINE = 20  # digits, at least, to which a half-width is found before it is rounded up
 _WIDEST = 100  # decades of eps in which a split that works at all is sought
 _MOST_ROUNDS = 60
+_LONGEST_IN_A_PLANE = 400  # bits of a value where p and eps are both sought; the time grows with the cube
 
 
 class Inverse:
@@ -33,6 +34,8 @@ class Inverse:
         self._unknown, self._setting, self._values, self._digits = unknown, setting, values, digits
         self._level: Value = Fraction(0) if level is None else level
         self._tree, size = setting.tree_at(values), size_of(values)
+        if setting.unknowns == ("p", "eps") and size > _LONGEST_IN_A_PLANE:
+            raise InputError("the p of the least half-width is sought only for values of up to about 120 digits")
         # The half-widths of neighbouring splits may agree to twice as many digits as n has.
         self._decimals = Decimals(max(digits, _FINE + (size * 2 // 3 if len(setting.unknowns) > 1 else 0)))
         self.bits = working_bits(self._decimals.length) + 2 * size // 64 * 64
@@ -46,7 +49,7 @@ class Inverse:
             with precision(self.bits):
                 if len(unknowns) > 1:
                     return self._narrowest(to_beat)
-                return self._width(to_beat) if unknowns == ("eps",) else self._split()
+                return self._width(to_beat) if unknowns == ("eps",) else self._split(to_beat)
         except Undecidable as error:
             return self._answer(Status.UNDECIDED, str(error)), intervals.ABOVE
 
@@ -144,7 +147,7 @@ class Inverse:
         if failing is None:
             reason += "; the hypotheses allow no smaller n"
         else:
-            neighbours[int(lattice.at(failing))] = self._text(surface, failing, "up")
+            neighbours[int(lattice.at(failing))] = self._text(surface, failing)
         answer = self._answer(
             Status.SOLVED,
             reason,
@@ -155,19 +158,15 @@ class Inverse:
         )
         return answer, arb(n)
 
-    def _value(self, surface: Surface, i: int, rounding: Rounding) -> Digits | None:
-        try:
-            return surface.digits(i, self._digits, rounding)
-        except Unrounded as unsettled:
-            return unsettled.upper
+    def _text(self, surface: Surface, i: int) -> str:
+        return str(surface.rounded_up(i, self._digits) or "undefined")
 
-    def _text(self, surface: Surface, i: int, rounding: Rounding) -> str:
-        return str(self._value(surface, i, rounding) or "undefined")
-
-    def _split(self) -> Scored:
+    def _split(self, to_beat: arb) -> Scored | None:
         lattice, runs = self._wholes()
         surface = Surface(self._tree, {self._setting.unknowns[0]: lattice}, self._values)
-        if (best := minimum(surface, runs)) is None or (least := self._value(surface, best, "up")) is None:
+        if (best := minimum(surface, runs, to_beat)) is None and to_beat.is_finite():
+            return None
+        if best is None or (least := surface.rounded_up(best, self._digits)) is None:
             return self._none(f"the formula is undefined at every admissible {self._unknown}")
         value = surface.ball(best)
         is_one = self._setting.can_be_vacuous and not Threshold(surface, Fraction(1), strict=True).holds(best)
@@ -175,7 +174,7 @@ class Inverse:
             lattice,
             best,
             f"no other {self._choices(lattice)} gives a smaller bound",
-            {i: self._text(surface, i, "up") for i in _beside(best, runs)},
+            {i: self._text(surface, i) for i in _beside(best, runs)},
             "minimum",
             least,
             is_one or self._given_width_is_vacuous(),

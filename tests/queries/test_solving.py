@@ -4,6 +4,7 @@ import pickle
 import random
 from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
+from itertools import permutations
 
 import mpmath
 import pytest
@@ -230,11 +231,22 @@ def test_the_default_is_the_tightest_that_applies():
         ("p", {"n": 100, "V": 1, "eps": 0.1, "alpha": 0.05}, "not both"),
         ("p", {"n": 100, "V": 1, "k": 5}, "cannot be given"),
         ("p", {"bound": "p^2"}, "give n"),
+        ("p", {"n": 10**399, "V": 1, "alpha": 0.05}, "120 digits"),
     ],
 )
 def test_bad_questions_name_their_fault(unknown, values, message):
     with pytest.raises(InputError, match=message):
         solve(unknown, **values)
+
+
+def test_the_best_of_very_many_fold_counts_is_the_divisor_nearest_the_minimum():
+    divisors = (2**i * 5**j for i in range(400) for j in range(400))
+    assert solve("k", n=10**399, bound="(k - 10^50/3)^2").value == min(divisors, key=lambda k: abs(3 * k - 10**50))
+
+
+def test_the_least_of_several_minima_is_found_in_any_order():
+    bounds = ["(p - 0.2)^2 + 3", "(p - 0.7)^2 + 1", "log(p - 2)", "(p - 0.4)^2 + 1.001"]
+    assert {solve("p", n=10, bound=order).value for order in permutations(bounds)} == {Fraction(7, 10)}
 
 
 def test_an_answer_pickles_and_has_no_truth_value():

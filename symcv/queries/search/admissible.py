@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from math import gcd, lcm, prod
 
 from flint import fmpq, fmpq_poly, fmpz
@@ -40,7 +40,7 @@ def whole_values(name: str, hypotheses: Iterable[Node], values: Values) -> Multi
         return Multiples(step)
     counts = [whole / step for whole in wholes]
     shared = gcd(*(count.numerator for count in counts)) if all(count.denominator == 1 for count in counts) else None
-    return Listed([step * divisor for divisor in _divisors(shared)] if shared else [])
+    return Listed(step, _divisors(shared) if shared else ())
 
 
 def allowed(name: str, lattice: Lattice, hypotheses: Iterable[Node], values: Values) -> list[Run]:
@@ -108,7 +108,8 @@ def _quotient(term: Node, name: str, values: Values) -> Quotient | None:
     return (-top if term.op == "neg" else top) // common, bottom // common
 
 
-def _divisors(whole: int) -> list[int]:
+@lru_cache(maxsize=1)  # each bound that is tried asks for the same ones
+def _divisors(whole: int) -> tuple[int, ...]:
     rough = fmpz(whole).factor_smooth(24)
     if any(factor.bit_length() > _FACTORED for factor, _ in rough):
         raise Undecidable("n has a factor that is too large to split, so the fold counts cannot be listed")
@@ -116,4 +117,4 @@ def _divisors(whole: int) -> list[int]:
     if prod(power + 1 for _, power in powers) > MOST_DIVISORS:
         raise InputError(f"n has more than {MOST_DIVISORS:,} divisors, which is past the limit")
     ladders = ([prime**i for i in range(power + 1)] for prime, power in powers)
-    return list({*reduce(lambda found, ladder: [a * b for a in found for b in ladder], ladders, [1])})
+    return tuple(sorted({*reduce(lambda found, ladder: [a * b for a in found for b in ladder], ladders, [1])}))

@@ -52,18 +52,20 @@ class Multiples:
 
 
 class Listed:
-    def __init__(self, points: Sequence[Fraction]) -> None:
-        self._points = sorted(points)
-        self.everything: Run = 0, len(points) - 1
+    """Some multiples of a step, by their counts in rising order."""
+
+    def __init__(self, step: Fraction, counts: Sequence[int]) -> None:
+        self._all, self._counts = Multiples(step), counts
+        self.everything: Run = 0, len(counts) - 1
 
     def at(self, i: int) -> Fraction:
-        return self._points[i]
+        return self._all.at(self._counts[i])
 
     def ball(self, i: int) -> arb:
-        return to_ball(self._points[i])
+        return self._all.ball(self._counts[i])
 
     def near(self, x: arb) -> int:
-        return bisect_right(self._points, x, key=to_ball) - 1
+        return bisect_right(self._counts, self._all.near(x)) - 1
 
     def middle(self, i: End, j: End) -> int:
         assert i is not None and j is not None

@@ -14,12 +14,12 @@ from symcv.queries.search.lattices import Decimals, End, Lattice, Run
 from symcv.queries.search.surfaces import Surface, Threshold
 
 
-def minimum(surface: Surface, runs: Iterable[Run]) -> int | None:
-    """A point at which the value is no more than at any other. None if the formula is defined at none."""
+def minimum(surface: Surface, runs: Iterable[Run], ceiling: arb = intervals.ABOVE) -> int | None:
+    """A point at which the value is no more than at any other. None if no value is below the ceiling."""
     [lattice], order = surface.lattices, count()
     values: dict[int, arb | None] = {}
     outdone: set[int] = set()  # each is no better than the far end of a stretch on which the formula is monotone
-    best = intervals.ABOVE
+    best = ceiling
     pending: list[tuple[arb, int, End, End]] = []
 
     def consider(i: End, j: End, floor: arb) -> None:
@@ -47,6 +47,8 @@ def minimum(surface: Surface, runs: Iterable[Run]) -> int | None:
             middle = lattice.middle(i, j)
             consider(i, middle, floor)
             consider(middle, j, floor)
+    if not best < ceiling and ceiling.is_finite():
+        return None
     rivals = sorted(i for i, value in values.items() if value is not None and not value > best and i not in outdone)
     return _least(surface, rivals)
 

@@ -9,7 +9,7 @@ from flint import arb, ctx
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, add, multiply, number, substitute
 from symcv.numeric.balls import compile_ball, to_ball
-from symcv.numeric.digits import Digits, Rounding, from_ball, rounded
+from symcv.numeric.digits import Digits, Unrounded, from_ball, rounded
 from symcv.numeric.exact import Undecidable, Undefined, ball, resolve, sign
 from symcv.parameters.checks import defined
 from symcv.queries.search import growth, intervals
@@ -71,11 +71,15 @@ class Surface:
         except Undefined:
             return None
 
-    def digits(self, i: int, length: int, rounding: Rounding) -> Digits | None:
-        if found := from_ball(self.ball(i), length, rounding):
+    def rounded_up(self, i: int, length: int) -> Digits | None:
+        """None where there is no value. Where no precision settles the digits, they are still above the value."""
+        if found := from_ball(self.ball(i), length, "up"):
             return found
-        exact = self.exact(i)
-        return None if exact is None else rounded(exact, length, rounding)
+        try:
+            exact = self.exact(i)
+            return None if exact is None else rounded(exact, length, "up")
+        except Unrounded as unsettled:
+            return unsettled.upper
 
     def enclose(self, box: Sequence[Run]) -> Enclosure | None:
         """None if the formula is defined nowhere in the box."""
