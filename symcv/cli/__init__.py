@@ -5,37 +5,46 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 import typer
 
 from symcv.cli import auditing, certifying, check, evaluate, proving, solving, statements
 from symcv.cli.common import BAD_INPUT, CLOSED_PIPE, warn
+from symcv.cli.help import Command
 from symcv.cli.tables import complete_table_options
 from symcv.core.errors import InputError
 
 _LIST_OPTIONS = "--given", "--integer", "--bound"
 
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "audit": auditing.audit,
+    "list": statements.list_statements,
+    "show": statements.show,
+    "latex": statements.latex,
+    "eval": evaluate.evaluate,
+    "solve": solving.solve,
+    "curve": solving.curve,
+    "prove": proving.prove,
+    "fuzz": proving.fuzz,
+    "replay": proving.replay,
+    "best": proving.best,
+    "check": check.check,
+    "certify": certifying.certify,
+}
+
 app = typer.Typer(
-    help="Check the mathematics of bounds. Start with `symcv list`, or `symcv eval cor-4.1 n=1e5 k=10 V=1 eps=0.2`.",
+    help="Prove or refute inequalities, evaluate formulas to certified digits, and audit Cornec's paper on "
+    "cross-validation (arXiv:1011.0096).",
+    epilog="`symcv COMMAND --help` gives examples. The exit status is 0 for done or proved, 1 for refuted, 2 for bad "
+    "input or an ill-posed claim, and 3 for undecided.",
     add_completion=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command("audit")(auditing.audit)
-app.command("list")(statements.list_statements)
-app.command("show")(statements.show)
-app.command("latex")(statements.latex)
-app.command("eval")(evaluate.evaluate)
-app.command("solve")(solving.solve)
-app.command("curve")(solving.curve)
-app.command("prove")(proving.prove)
-app.command("fuzz")(proving.fuzz)
-app.command("replay")(proving.replay)
-app.command("best")(proving.best)
-app.command("check")(check.check)
-app.command("certify")(certifying.certify)
+for _name, _function in _COMMANDS.items():
+    app.command(_name, cls=Command)(_function)
 
 
 def _print_version(asked: bool) -> None:

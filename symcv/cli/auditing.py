@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from symcv.cli.common import Json, print_json, progress_bar, warn, writable
-from symcv.cli.proving import EXIT_STATUS, Given
+from symcv.cli.common import EXIT_STATUS, Given, Json, print_json, progress_bar, warn, writable
 from symcv.core.errors import InputError
 from symcv.core.verdicts import Verdict
 
@@ -31,14 +30,25 @@ Tex = Annotated[
 
 
 def audit(
-    ids: Annotated[list[str] | None, typer.Argument(metavar="ID", help="All of them by default.")] = None,
-    against: Annotated[str | None, typer.Option(metavar="FORMULA", help="Put this in the printed one's place.")] = None,
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="ID", help="Ids from `symcv list`. By default, the whole paper.")
+    ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="FORMULA", help="Judge the statement with this formula in place of the paper's."),
+    ] = None,
     given: Given = None,
-    timeout: Annotated[float, typer.Option(metavar="S", help="Seconds for each claim about your formula.")] = 10,
+    timeout: Annotated[float, typer.Option(metavar="S", help="Seconds for a claim about your formula.")] = 10,
     tex: Tex = None,
     json: Json = False,
 ) -> None:
-    """Decide the paper's statements, or one with your formula in it."""
+    """Decide the paper's statements, or one with your formula in it.
+
+    \b
+    symcv audit
+    symcv audit prop-4.3 lemma-4.5
+    symcv audit lemma-4.6 --against '2*sigma^2*(1 + log(c))'
+    """
     from symcv.catalog import ENTRIES
     from symcv.checking import audits
 

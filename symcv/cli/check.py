@@ -7,15 +7,17 @@ from typing import Annotated
 import typer
 
 from symcv.cli.auditing import Tex, present
-from symcv.cli.common import BAD_INPUT, UNDECIDED, Json, print_json, progress_bar, warn
-from symcv.cli.proving import EXIT_STATUS
+from symcv.cli.common import BAD_INPUT, EXIT_STATUS, UNDECIDED, Json, print_json, progress_bar, warn
 from symcv.core.errors import InputError
 from symcv.core.verdicts import Verdict
 
 
 def check(
     files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Manuscripts (.tex, .md), or one .py file.")],
-    root: Annotated[Path | None, typer.Option(metavar="DIR", help="The folder that includes must stay in.")] = None,
+    root: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The folder in which included files must lie; by default, the manuscript's."),
+    ] = None,
     timeout: Annotated[
         float | None, typer.Option(metavar="S", help="Seconds for each try at a claim: 2, or 10 in a .py file.")
     ] = None,
@@ -24,7 +26,14 @@ def check(
     tex: Tex = None,
     json: Json = False,
 ) -> None:
-    """Check the claims of your own manuscript or derivations."""
+    """Check the claims of your own manuscript or derivations.
+
+    \b
+    symcv check paper.tex
+    symcv check my_proofs.py
+
+    A .py file is run as Python. The exit status is 1 if a claim is refuted, and 2 if a file cannot be read.
+    """
     if tex and any(realpath(tex) == realpath(file) for file in files):
         raise InputError(f"--tex names the report to write, and would overwrite {tex}")
     limit = {} if timeout is None else {"timeout": timeout}

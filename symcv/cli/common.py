@@ -11,8 +11,10 @@ from typing import Annotated, Any
 import typer
 
 from symcv.core.errors import InputError
+from symcv.core.verdicts import Verdict
 
 BAD_INPUT, UNDECIDED, CLOSED_PIPE = 2, 3, 141
+EXIT_STATUS = {Verdict.PROVED: 0, Verdict.REFUTED: 1, Verdict.ILL_POSED: BAD_INPUT, Verdict.UNDECIDED: UNDECIDED}
 _LONGEST_MESSAGE = 600
 
 Subject = Annotated[
@@ -21,9 +23,12 @@ Subject = Annotated[
 Assignments = Annotated[
     list[str] | None, typer.Argument(metavar="NAME=VALUE", help="Values such as n=1e6, p=1/10 or eps=5%.")
 ]
+Given = Annotated[
+    list[str] | None, typer.Option(metavar="H ...", help="Hypotheses for your formula, such as '0 < p < 1'.")
+]
 AsPrinted = Annotated[bool, typer.Option("--as-printed", help="Use the paper's own form, even where it is false.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, with numbers as strings.")]
-SignificantDigits = Annotated[int, typer.Option("--digits", metavar="N", help="Significant digits.")]
+SignificantDigits = Annotated[int, typer.Option("--digits", metavar="N", help="The number of significant digits.")]
 
 
 def assignments(words: Sequence[str] | None) -> dict[str, str]:

@@ -22,13 +22,23 @@ def evaluate(
     subject: Subject,
     values: Assignments = None,
     digits: SignificantDigits = 15,
-    rounding: Annotated[Literal["nearest", "up", "down"], typer.Option("--round", help="Which way.")] = "nearest",
+    rounding: Annotated[
+        Literal["nearest", "up", "down"],
+        typer.Option("--round", metavar="nearest|up|down", help="How to round the last digit."),
+    ] = "nearest",
     as_printed: AsPrinted = False,
     csv: Csv = None,
     tex: Tex = None,
     json: Json = False,
 ) -> None:
-    """Evaluate a bound or a formula to correctly rounded digits. A list, such as n=1e3,1e4, makes a table."""
+    """Evaluate a bound or a formula to correctly rounded digits.
+
+    \b
+    symcv eval cor-4.1 n=1e5 k=10 V=1 eps=0.2
+    symcv eval 'sqrt(log(2/delta)/(2*n))' n=1000 delta=5% --digits 30
+
+    A list of values, such as n=1e3,1e4, makes a table.
+    """
     from symcv.catalog.bounds import bound_or_formula
     from symcv.report.values import evaluation, summary
 

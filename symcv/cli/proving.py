@@ -6,17 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from symcv.cli.common import BAD_INPUT, UNDECIDED, Json, print_json, warn, writable
-from symcv.core.verdicts import Verdict
+from symcv.cli.common import EXIT_STATUS, Given, Json, print_json, warn, writable
 
 if TYPE_CHECKING:
     from symcv.prover.results import Result
 
-EXIT_STATUS = {Verdict.PROVED: 0, Verdict.REFUTED: 1, Verdict.ILL_POSED: BAD_INPUT, Verdict.UNDECIDED: UNDECIDED}
-
 Claim = Annotated[str, typer.Argument(metavar="CLAIM", help="An inequality, an equation or a chain, in text or LaTeX.")]
-Given = Annotated[list[str] | None, typer.Option(metavar="H ...", help="Hypotheses, such as '0 < p < 1'.")]
-Integers = Annotated[list[str] | None, typer.Option("--integer", metavar="NAME ...", help="Whole-number variables.")]
+Integers = Annotated[
+    list[str] | None,
+    typer.Option("--integer", metavar="NAME ...", help="Variables that are whole numbers. The others are real."),
+]
 Timeout = Annotated[float, typer.Option(metavar="S", help="The time limit in seconds.")]
 
 
@@ -47,11 +46,16 @@ def prove(
     integers: Integers = None,
     timeout: Timeout = 5,
     certificate: Annotated[
-        Path | None, typer.Option(metavar="FILE", callback=writable, help="Save the evidence, for replay.")
+        Path | None, typer.Option(metavar="FILE", callback=writable, help="Save the evidence, for `symcv replay`.")
     ] = None,
     json: Json = False,
 ) -> None:
-    """Prove or refute a claim for all values that meet the hypotheses."""
+    """Prove or refute a claim for all values that meet the hypotheses.
+
+    \b
+    symcv prove '1 + x <= exp(x)'
+    symcv prove '2^n >= n^2' --given 'n >= 1' --integer n
+    """
     _start_worker()
     from symcv.prover import api
     from symcv.report.files import write_file
@@ -67,14 +71,22 @@ def prove(
 def fuzz(
     claim: Claim, given: Given = None, integers: Integers = None, timeout: Timeout = 5, json: Json = False
 ) -> None:
-    """Only search for a counterexample."""
+    """Search for a counterexample, and not for a proof.
+
+    \b
+    symcv fuzz '2^n >= n^2' --given 'n >= 1' --integer n
+    """
     _start_worker()
     from symcv.prover import api
 
     _finish(api.fuzz(claim, given or (), _names(integers), timeout), json)
 
 
-def replay(file: Annotated[Path, typer.Argument(metavar="FILE")], timeout: Timeout = 60, json: Json = False) -> None:
+def replay(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A file that `symcv prove --certificate` wrote.")],
+    timeout: Timeout = 60,
+    json: Json = False,
+) -> None:
     """Check a saved certificate, with no search."""
     _start_worker()
     from symcv.prover import api
@@ -90,7 +102,11 @@ def best(
     timeout: Timeout = 30,
     json: Json = False,
 ) -> None:
-    """Enclose the extreme value of a constant for which a claim holds."""
+    """Find the best value of a constant for which a claim holds.
+
+    \b
+    symcv best C 'x*exp(-x) <= C' --given 'x > 0'
+    """
     _start_worker()
     from symcv.prover import api
     from symcv.report.proofs import best_fields

@@ -8,6 +8,7 @@ from symcv.cli.common import (
     UNDECIDED,
     AsPrinted,
     Assignments,
+    Given,
     Json,
     SignificantDigits,
     print_json,
@@ -16,7 +17,6 @@ from symcv.cli.common import (
 from symcv.cli.tables import Csv, Tex, finish_grid, parameters, put_table
 from symcv.core.errors import InputError
 
-Given = Annotated[list[str] | None, typer.Option(metavar="H ...", help="Hypotheses of your own formula.")]
 _SCHEMES = "symmetric, k-fold, loo or holdout. By default k= means k-fold, and p= any symmetric scheme."
 
 
@@ -36,11 +36,19 @@ def _bounds(texts: list[str] | None, given: list[str] | None, as_printed: bool) 
 
 
 def solve(
-    unknown: Annotated[str, typer.Argument(metavar="eps|n|p|k", help="What to find.")],
+    unknown: Annotated[
+        str,
+        typer.Argument(
+            metavar="eps|n|p|k",
+            help="What to find: the half-width, the sample size, the test share or the number of folds.",
+        ),
+    ],
     values: Assignments = None,
     bound: Annotated[
         list[str] | None,
-        typer.Option(metavar="ID|FORMULA ...", help="The tightest of these is used; by default, of all that apply."),
+        typer.Option(
+            metavar="ID|FORMULA ...", help="Use the tightest of these bounds. By default, all that apply are tried."
+        ),
     ] = None,
     scheme: Annotated[str | None, typer.Option(metavar="NAME", help=_SCHEMES)] = None,
     given: Given = None,
@@ -55,11 +63,12 @@ def solve(
     \b
     symcv solve eps n=1e4 k=10 V=5 alpha=0.05     how wide?
     symcv solve n eps=0.1 k=10 V=5 alpha=0.05     how many?
-    symcv solve k n=1e4 V=5 alpha=0.05            which k gives the narrowest interval?
-    symcv solve p n=1e4 V=5 eps=0.1               which test share gives the least bound?
-    symcv solve p n=1e4 V=5                       which gives the least mean error?
+    symcv solve k n=1e4 V=5 alpha=0.05            which k gives the least width?
+    symcv solve p n=1e4 V=5 eps=0.1               which p gives the least bound?
+    symcv solve p n=1e4 V=5                       and the least mean error?
 
-    A list of values, such as n=1e3,1e4, makes a table.
+    V is the VC dimension, and alpha the chance that the error exceeds eps. A list of values, such as n=1e3,1e4, makes
+    a table.
     """
     from symcv.queries.answers import Status
     from symcv.queries.grids import solve_grid
@@ -85,7 +94,8 @@ def solve(
 def curve(
     values: Assignments = None,
     bound: Annotated[
-        list[str] | None, typer.Option(metavar="ID|FORMULA ...", help="By default, the paper's and the sharp one.")
+        list[str] | None,
+        typer.Option(metavar="ID|FORMULA ...", help="The bounds to trace. By default, the paper's and a sharper one."),
     ] = None,
     scheme: Annotated[
         list[str] | None, typer.Option(metavar="NAME ...", help="symmetric (the default), k-fold or holdout.")
@@ -94,9 +104,12 @@ def curve(
         str | None, typer.Option(metavar="FILE", callback=writable, help="Draw to a .png, .pdf or .svg file.")
     ] = None,
     truth: Annotated[
-        bool | None, typer.Option(help="Add the exact values for majority vote. A plot of half-widths does unasked.")
+        bool | None,
+        typer.Option(help="Add the exact values for majority vote. By default, only a plot of half-widths has them."),
     ] = None,
-    points: Annotated[int | None, typer.Option(metavar="N", help="So many points, in place of round ones.")] = None,
+    points: Annotated[
+        int | None, typer.Option(metavar="N", help="Take about so many test shares, in place of round ones.")
+    ] = None,
     given: Given = None,
     digits: SignificantDigits = 6,
     as_printed: AsPrinted = False,
@@ -110,6 +123,8 @@ def curve(
     symcv curve n=1e5 V=1 eps=0.3                              in probability
     symcv curve n=1e5 V=1                                      in the mean
     symcv curve n=1000,10000 V=1 alpha=0.05 --plot width.pdf   the half-width
+
+    V is the VC dimension, and alpha the chance that the error exceeds the half-width eps.
     """
     from symcv.queries import curves
     from symcv.report import plots

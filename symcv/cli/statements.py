@@ -36,7 +36,12 @@ def latex(
     as_printed: AsPrinted = False,
     short: Annotated[bool, typer.Option("--short", help="Name the long parts that repeat.")] = False,
 ) -> None:
-    """Print LaTeX, with any values substituted."""
+    """Print LaTeX, with any values substituted.
+
+    \b
+    symcv latex cor-4.1 V=1
+    symcv latex 'sqrt(log(2/delta)/(2*n))'
+    """
     from symcv.catalog import find, is_id
     from symcv.catalog.bounds import Bound, bound_or_formula
     from symcv.report.statements import latex_of

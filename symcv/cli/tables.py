@@ -14,10 +14,12 @@ if TYPE_CHECKING:
     from symcv.report.tables import Table
 
 Csv = Annotated[
-    str | None, typer.Option("--csv", metavar="[FILE]", callback=writable, help="Write a table as CSV, or print it.")
+    str | None,
+    typer.Option("--csv", metavar="[FILE]", callback=writable, help="Write the table as CSV, or print it."),
 ]
 Tex = Annotated[
-    str | None, typer.Option("--tex", metavar="[FILE]", callback=writable, help="Write a table as LaTeX, or print it.")
+    str | None,
+    typer.Option("--tex", metavar="[FILE]", callback=writable, help="Write the table as LaTeX, or print it."),
 ]
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from decimal import Context
@@ -13,6 +14,16 @@ def test_the_help_cuts_no_summary_short(run, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     commands = run("--help")[1].partition("Commands:")[2]
     assert "audit" in commands and "..." not in commands
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["audit", "list", "show", "latex", "eval", "solve", "curve", "prove", "fuzz", "replay", "best", "check", "certify"],
+)
+def test_a_help_page_fits_the_screen_and_shows_no_types(run, monkeypatch, command):
+    monkeypatch.setenv("COLUMNS", "80")
+    page = run(f"{command} --help")[1]
+    assert not set("{}") & set(page) and not re.search(r"<\w", page) and max(map(len, page.splitlines())) <= 80
 
 
 def test_list_credits_the_paper_only_with_its_own_statements(run):
