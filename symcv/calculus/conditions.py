@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from math import prod
 from typing import NamedTuple
@@ -108,9 +108,15 @@ class Context(NamedTuple):
         own = [each for each in self.given if each.variables <= names]
         plain = [each for each in own if each.op != "integer" or each.args[0].op == "variable"]
         yield _claim(condition, [*(own if condition.op == "integer" else plain), *known])
-        for _ in self.given:
-            names = names.union(*(each.variables for each in self.given if each.variables & names))
+        names = connected(names, self.given)
         yield _claim(condition, [*(each for each in self.given if each.variables <= names), *known])
+
+
+def connected(names: frozenset[str], hypotheses: Sequence[Node]) -> frozenset[str]:
+    """These names, and those that the hypotheses tie to them, directly or in turn."""
+    for _ in hypotheses:
+        names = names.union(*(each.variables for each in hypotheses if each.variables & names))
+    return names
 
 
 def _claim(condition: Node, hypotheses: list[Node]) -> Claim:

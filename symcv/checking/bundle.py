@@ -14,7 +14,7 @@ from typing import Any
 from symcv.catalog import ENTRIES
 from symcv.checking.derivations import Recipe
 from symcv.checking.sessions import Session, recipes_in
-from symcv.prover.store import PATIENCE, Filed, Store
+from symcv.prover.store import Filed, Store
 
 _PACKAGE = "symcv.proofs"
 
@@ -34,8 +34,8 @@ def filed() -> Filed:
     return dict(map(json.loads, path.read_text().splitlines())) if path.exists() else {}
 
 
-def bundled_session(timeout: float = PATIENCE) -> Session:
-    return Session(bundled_recipes(), Store(filed(), timeout))
+def bundled_session() -> Session:
+    return Session(bundled_recipes(), Store(filed()))
 
 
 def refile(fresh: bool) -> Store:

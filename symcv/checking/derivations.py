@@ -22,24 +22,31 @@ is proved. Files in `proofs/` use the public API alone, and import one another r
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from traceback import extract_tb
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
+from symcv.calculus.conditions import Unproved, connected
 from symcv.calculus.facts import Fact, genuine
 from symcv.core.errors import InputError
-from symcv.core.tree import Node
+from symcv.core.tree import ZERO, Node
 from symcv.core.verdicts import Verdict
 from symcv.formulas import Formula, formula
+from symcv.numeric.exact import Undecidable
+from symcv.parameters.binding import names_in
 from symcv.prover.api import Names, read_claim
 from symcv.prover.results import Result
 from symcv.prover.store import discharge, recording
 
 Conclusion = TypeVar("Conclusion", covariant=True)
 Kept = TypeVar("Kept")
+
+
+class Incomplete(InputError):
+    """The argument is well formed, and cannot go on."""
 
 
 class Role(StrEnum):
@@ -77,15 +84,14 @@ class Derivation:
         self.conclusion: Any = None
         self.failure: str | None = None  # why the function stopped early
         self._done, self._heard = done, heard
-        self._given: tuple[Any, ...] = ()
-        self._integers: tuple[Any, ...] = ()
+        self._standing: tuple[Node, ...] = ()
 
     def assume(self, *given: Any, integers: Names = ()) -> None:
         """Set the hypotheses of the steps that follow, in place of any earlier ones.
 
         A step takes those that are connected to its variables, beside its own `given`.
         """
-        self._given, self._integers = given, _several(integers)
+        self._standing = formula(ZERO, given=given, integers=integers).hypotheses
 
     def step(self, note: str, claim: Any, given: Names = (), integers: Names = ()) -> Result:
         """A claim on which the argument rests."""
@@ -114,11 +120,15 @@ class Derivation:
         """Record that this argument is not the paper's, and why. It shows as `repaired` if the statement is proved."""
         self.repairs.append(why)
 
+    def give_up(self, why: str) -> NoReturn:
+        """End the derivation here, and leave its statement undecided."""
+        raise Incomplete(why)
+
     def use(self, other: Recipe[Kept]) -> Kept:
         """The conclusion of another derivation, which is run once however many use it."""
         finished = other.run(self._done)
         if gap := finished.gap:
-            raise InputError(f"it rests on {other.title}, where {gap}")
+            self.give_up(f"it rests on {other.title}, where {gap}")
         self.steps.append(Record(Role.USE, other.title, other))
         conclusion: Kept = finished.conclusion
         return conclusion
@@ -135,8 +145,9 @@ class Derivation:
             asked = claim.claim
         else:
             own = formula(claim, given=given, integers=integers)
-            standing = formula(own.tree, given=self._given, integers=self._integers).hypotheses
-            asked = read_claim(Formula(own.tree, _connected(own, standing)))
+            names = connected(frozenset(names_in(own.tree, *own.hypotheses)), self._standing)
+            standing = (hypothesis for hypothesis in self._standing if hypothesis.variables & names)
+            asked = read_claim(Formula(own.tree, (*standing, *own.hypotheses)))
         with recording():
             result = discharge(asked)
         return self._record(role, note, result)
@@ -159,7 +170,7 @@ class Recipe(Generic[Conclusion]):
         return self.names[0] if self.names else self.function.__name__.strip("_").replace("_", " ")
 
     def run(self, done: dict[Recipe[Any], Derivation] | None = None) -> Derivation:
-        """Carry it out. `done` holds the derivations that need not be run again."""
+        """Carry it out. `done` holds the derivations that need not be run again. Bad input raises."""
         done = {} if done is None else done
         if self not in done:
             with recording() as heard:
@@ -167,7 +178,7 @@ class Recipe(Generic[Conclusion]):
                 record.failure = "the argument is circular"
                 try:
                     record.conclusion, record.failure = self.function(record), None
-                except InputError as error:  # a rule whose premises or side conditions fail raises this
+                except (Incomplete, Unproved, Undecidable) as error:
                     own = self.function.__code__.co_filename
                     lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == own]
                     record.failure = f"{error} ({Path(own).name}, line {lines[-1]})"
@@ -185,15 +196,3 @@ def derivation(*names: str) -> Callable[[Callable[[Derivation], Kept]], Recipe[K
     if not all(isinstance(name, str) for name in names):
         raise InputError('derivation takes an id or a title, as in @derivation("My lemma")')
     return lambda function: Recipe(names, function)
-
-
-def _several(names: Names) -> tuple[Any, ...]:
-    return (names,) if isinstance(names, str) else tuple(names)
-
-
-def _connected(claim: Formula, standing: Iterable[Node]) -> list[Node]:
-    """The claim's own hypotheses, after the standing ones that share a variable with it, directly or in turn."""
-    names, standing = claim.tree.variables.union(*(own.variables for own in claim.hypotheses)), list(standing)
-    for _ in standing:
-        names = names.union(*(hypothesis.variables for hypothesis in standing if hypothesis.variables & names))
-    return [*(hypothesis for hypothesis in standing if hypothesis.variables & names), *claim.hypotheses]

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NoReturn
 
 from symcv.calculus.statements import Statement as Said
 from symcv.catalog import ENTRIES, Entry, Target, find
 from symcv.checking.derivations import Role
 from symcv.core.errors import InputError
 from symcv.core.tree import Node
-from symcv.core.verdicts import Verdict
+from symcv.core.verdicts import Judged, Verdict
 from symcv.numeric.digits import Rounding, rounded
 from symcv.numeric.exact import sign
 from symcv.syntax import to_text
@@ -76,13 +75,8 @@ class Judgement:
     steps: tuple[Step, ...] = ()
 
 
-class _NoTruthValue:
-    def __bool__(self) -> NoReturn:
-        raise TypeError("a result is neither true nor false, since it may be undecided; compare a .verdict")
-
-
 @dataclass(frozen=True, repr=False)
-class Finding(_NoTruthValue):
+class Finding(Judged):
     """One statement. `verdict` is on the printed formula, or on `against` if one was given."""
 
     id: str  # a catalog id, or the title of a user's derivation
@@ -148,7 +142,7 @@ class Finding(_NoTruthValue):
 
 
 @dataclass(frozen=True, repr=False)
-class Audit(_NoTruthValue):
+class Audit(Judged):
     statements: tuple[Finding, ...]
     source: str | None = None  # the file, for a user's own derivations
 

@@ -9,8 +9,10 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from symcv.checking.bundle import bundled_recipes, filed
+from symcv.checking.derivations import Recipe
 from symcv.checking.findings import Audit, Finding, Judgement
 from symcv.checking.sessions import Session, recipes_in
 from symcv.core.errors import InputError
@@ -23,17 +25,24 @@ def audit_file(path: str | os.PathLike[str], *, timeout: float = 10) -> Audit:
     """Judge each derivation that the file defines. The file is run as Python, so check only code that you would run."""
     file, store = Path(path), Store(filed(), seconds(timeout))
     with _running(file) as module, store.active():
-        exec(compile(file.read_bytes(), file, "exec"), vars(module))
-        recipes = recipes_in(module)
+        with _placed(file):
+            exec(compile(file.read_bytes(), file, "exec"), vars(module))
+            recipes = _own_recipes(module)
+        session, findings = Session([*bundled_recipes(), *recipes], store), []
         lines = {name: recipe.function.__code__.co_firstlineno for recipe in recipes for name in recipe.names}
-        if not recipes:
-            raise InputError('it has no derivation; mark a function with @symcv.derivation("A title")')
-        name, times = Counter(name for recipe in recipes for name in recipe.names).most_common(1)[0]
-        if times > 1:
-            raise InputError(f"{times} derivations have the title {name!r}")
-        session = Session([*bundled_recipes(), *recipes], store)
-        findings = (replace(session.examine(name), line=line) for name, line in lines.items())
-        return Audit(tuple(_unless_contradicted(finding, store) for finding in findings), os.fspath(path))
+        for name, line in lines.items():
+            with _placed(file, line):
+                findings.append(_unless_contradicted(replace(session.examine(name), line=line), store))
+    return Audit(tuple(findings), os.fspath(path))
+
+
+def _own_recipes(module: ModuleType) -> list[Recipe[Any]]:
+    if not (recipes := recipes_in(module)):
+        raise InputError('it has no derivation; mark a function with @symcv.derivation("A title")')
+    name, times = Counter(name for recipe in recipes for name in recipe.names).most_common(1)[0]
+    if times > 1:
+        raise InputError(f"{times} derivations have the title {name!r}")
+    return recipes
 
 
 def _unless_contradicted(finding: Finding, store: Store) -> Finding:
@@ -61,11 +70,18 @@ def _running(file: Path) -> Iterator[ModuleType]:
     try:
         with redirect_stdout(sys.stderr):
             yield module
-    except (Exception, SystemExit) as error:
-        own = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
-        place = f"{file}:{own[-1]}" if own else file
-        cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-        raise InputError(f"{place}: {cause}") from error
     finally:
         sys.path.remove(folder)
         del sys.modules[module.__name__]
+
+
+@contextmanager
+def _placed(file: Path, line: int | None = None) -> Iterator[None]:
+    """Any error becomes bad input, at the last line of the file that it passed through, or else at this one."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        own = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
+        line = own[-1] if own else line
+        cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        raise InputError(f"{file}:{line}: {cause}" if line else f"{file}: {cause}") from error

@@ -78,6 +78,19 @@ def test_another_formula_gets_its_own_verdict(against, id, formula, verdict):
     assert against(id, formula).verdict == verdict
 
 
+def test_claims_that_run_out_of_time_do_not_each_take_the_whole_limit(monkeypatch):
+    waits = []
+
+    def fail(claim, timeout):
+        waits.append(timeout)
+        return symcv.Result(claim, symcv.Verdict.UNDECIDED)
+
+    monkeypatch.setattr("symcv.prover.store.settle", fail)
+    monkeypatch.setattr("symcv.checking.audits.monotonic", lambda: sum(waits))
+    assert symcv.audit("prop-4.2", against="exp(-n*eps^2/7) + 0.999", timeout=16)["prop-4.2"].verdict == "undecided"
+    assert waits[:3] == [16, 4, 1]
+
+
 def test_a_hypothesis_can_mend_a_formula(against):
     assert against("lemma-4.5", "A*(1 - log(A))", "A <= 1").verdict == "proved"
 
