@@ -12,7 +12,8 @@ CHAINED = f"17/3*sqrt(V/({TRAIN}))"
 @derivation()
 def mean_gaps(d: Derivation) -> dict[str, Fact]:
     sauer = d.fact(
-        "Sauer's lemma, with V! >= (V/e)^V.", c.weaken(axioms.sauer(refined=True), "exp(V*(1 + log(1 + N/V)))")
+        "Sauer's lemma, with factorial(V) >= (V/e)^V.",
+        c.weaken(axioms.sauer(refined=True), "exp(V*(1 + log(1 + N/V)))"),
     )
     nets = d.fact("So few level sets are far apart.", c.packing(sauer, "8/7*V*(log(16/delta) + delta/8)"))
     links = "sqrt(V)*(14 + 3*j)/(6*4^(j-1))"

@@ -5,9 +5,10 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
-import symcv
-from symcv import Criterion, Derivation, Formula, derivation
+from symcv import Criterion, Derivation, derivation
 from symcv.learning import Majority, k_fold
+
+from .rates import Test, on
 
 
 class Run(NamedTuple):
@@ -31,11 +32,9 @@ def _first(wanted: Callable[[Run, Run], bool]) -> tuple[Run, Run, str]:
 
 
 @derivation("loo-folds")
-def loo_folds(d: Derivation) -> Callable[[Formula], Criterion]:
+def loo_folds(d: Derivation) -> Test:
     d.note("The folds partition the n points, so each holds one only if their mean size is 1.")
-    return lambda f: Criterion(
-        means={"The mean size of a fold is 1.": symcv.formula(f"n/({f}) = 1", given=f.hypotheses)}
-    )
+    return lambda f: Criterion(means={"The mean size of a fold is 1.": on(f, f"n/({f}) = 1")})
 
 
 @derivation("fold-trade-off")
@@ -57,7 +56,7 @@ def trade_off(d: Derivation) -> Criterion:
 @derivation("cv-overestimates")
 def overestimates(d: Derivation) -> Criterion:
     low, high = (next(run for sweep in _sweeps() for run in sweep if sign * run.bias > 0) for sign in (-1, 1))
-    d.step(f"It is no law: E[R_CV - Rtilde_n] is negative for {low.member.description}.", f"{low.bias} < 0")
+    d.step(f"It is no law: the bias is negative for {low.member.description}.", f"{low.bias} < 0")
     return Criterion(
         holds_if={f"It is positive for {high.member.description}.": f"{high.bias} > 0"},
         assumes=(Majority.closed_form,),

@@ -1,7 +1,7 @@
 """The variance of k-fold, after Bengio and Grandvalet (2004)."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Iterable
 from fractions import Fraction
 from itertools import product
 from math import comb, prod
@@ -13,7 +13,7 @@ import symcv
 from symcv import Criterion, Derivation, Formula, derivation
 from symcv.learning import Majority, k_fold
 
-Test = Callable[[Formula], Criterion]
+from .rates import Test
 
 n, k, sigma, omega, gamma, mu, x, F, T = sympy.symbols("n k sigma omega gamma mu x F T", real=True)
 t = n / k
@@ -33,8 +33,8 @@ def variance_of(own: Any, other: Any) -> Any:
     return t * own * times_covariance(own, own, mean) + (n - t) * other * times_covariance(other, other, mean)
 
 
-def _equal(left: Any, right: Any) -> Formula:
-    return symcv.formula(f"{symcv.formula(left)} = {symcv.formula(right)}", given=SIZES)
+def _equal(left: Any, right: Any, given: Iterable[Any] = SIZES) -> Formula:
+    return symcv.formula(f"{symcv.formula(left)} = {symcv.formula(right)}", given=given)
 
 
 def _covariances(chance: Fraction) -> dict[str, list[Fraction]]:
@@ -88,7 +88,9 @@ def eigenvalues(d: Derivation) -> Test:
     for note, vector in spaces.items():
         value = d.computed(note, sympy.collect(sympy.expand(times_covariance(*vector) / x), [omega, gamma]))
         d.step("That is their eigenvalue.", _equal(times_covariance(*vector), f"({value})*x"))
-    return lambda f: Criterion(means={"The formula is that product, for every vector.": _equal(action, f)})
+    return lambda f: Criterion(
+        means={"The formula is that product, for every vector.": _equal(action, f, f.hypotheses)}
+    )
 
 
 def _difference(values: list[Any]) -> Any:
@@ -132,13 +134,15 @@ def no_unbiased_estimator(d: Derivation) -> Test:
     q, chances = sympy.Symbol("q"), [Fraction(j, SIZE + 3) for j in range(1, SIZE + 3)]
     mean = sum(sympy.Symbol(f"T_{s}") * q**s * (1 - q) ** (SIZE - s) for s in range(SIZE + 1))
     d.computed("The statistic's mean.", mean)
-    at_each = symcv.formula(mean).subs(q=f"(j + 1)/{SIZE + 3}")
-    of_means = f"sum((-1)^j*binomial({SIZE + 1}, j)*({at_each}), j, 0, {SIZE + 1})"
+    weight, share = f"(-1)^j*binomial({SIZE + 1}, j)", f"((j + 1)/{SIZE + 3})"
+    of_means = " + ".join(
+        f"T_{s}*sum({weight}*{share}^{s}*(1 - {share})^{SIZE - s}, j, 0, {SIZE + 1})" for s in range(SIZE + 1)
+    )
     of_variances = _difference([Majority(k_fold(SIZE, FOLDS), c).law("R_CV", None).variance for c in chances])
     d.use(any_sample_size)
     order = f"The difference of order {SIZE + 1}, over q = {chances[0]}, ..., {chances[-1]},"
     return lambda f: Criterion(
-        means={"The formula is the variance.": _equal(variance, f)},
+        means={"The formula is the variance.": _equal(variance, f, f.hypotheses)},
         holds_if={
             f"{order} is 0 for the mean of any statistic.": f"{of_means} = 0",
             f"{order} is not 0 for the exact variance.": f"abs({of_variances}) > 0",
@@ -155,4 +159,4 @@ def usual_variance(d: Derivation) -> Test:
     d.computed("The usual estimator adds the k squares and divides by k*(k - 1). Its mean:", sympy.factor(estimator))
     bias = estimator - variance_of(1 / n, 1 / n)
     d.computed("Less the variance of R_CV.", sympy.simplify(bias))
-    return lambda f: Criterion(means={"The formula is the bias.": _equal(bias, f)}, assumes=STRUCTURE)
+    return lambda f: Criterion(means={"The formula is the bias.": _equal(bias, f, f.hypotheses)}, assumes=STRUCTURE)

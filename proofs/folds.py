@@ -76,7 +76,7 @@ def holdout_test_size(d: Derivation) -> Test:
     for n, t in (4, 1), (9, 3), (60, 5):
         member = Majority(hold_out(n, t))
         d.step(
-            f"That is P(|R_CV - Rtilde_n| >= 1/2) in the exact law at n = {n}.",
+            f"That is the probability of abs(R_CV - Rtilde_n) >= 1/2 in the exact law at n = {n}.",
             f"{abs(member.law()).tail('1/2')} = {chance.subs(t=t)}",
         )
     polynomial = by_sizes(symcv.bound("phase-transition").terms["polynomial"])

@@ -6,17 +6,15 @@ from symcv.calculus import Fact, axioms
 
 from .cor_4_2 import noise_of_testing
 from .lemma_4_1 import mean_gaps
-
-
-def _excess(data: str, over: str, under: str) -> list[Fact]:
-    """Why the predictor trained on this data has an excess risk between 0 and the sum of its two suprema."""
-    least = axioms.erm("population", data), axioms.erm(data, "population")
-    return [*least, axioms.supremum(under, data), axioms.supremum(over, "population")]
+from .prop_4_1 import two_suprema
 
 
 @derivation("same-mean-bounds")
 def same_mean_bounds(d: Derivation) -> Fact:
-    excesses = [*_excess("train", "Over_S", "Under_S"), *_excess("sample", "Over_n", "Under_n")]
+    excesses = [
+        *two_suprema("train", "Over_S", "Under_S", "train"),
+        *two_suprema("sample", "Over_n", "Under_n", "sample"),
+    ]
     change = c.sure("-(Over_n + Under_n) <= Risk_S - Rtilde_n <= Over_S + Under_S", using=excesses)
     change = d.fact("Each risk exceeds the least one by two suprema at most.", c.average(change))
     signs = [

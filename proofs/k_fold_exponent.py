@@ -17,8 +17,10 @@ def exponent(d: Derivation) -> Fact:
         f"{mgf} = ({factor})*exp(s^2*(e*gamma)/2)",
     )
 
-    d.note("By Chernoff's bound, the average of V copies exceeds eps with probability at most alpha^V*exp(V*h(s)).")
-    h = d.computed("The function h.", symcv.formula("s^2*beta^2/2 - s*eps", given=["s >= 0", "beta > 0", "eps > 0"]))
+    d.note("By Chernoff's bound, the average of V copies exceeds eps with probability at most alpha^V*exp(V*h).")
+    h = d.computed(
+        "Here h is this function of s.", symcv.formula("s^2*beta^2/2 - s*eps", given=["s >= 0", "beta > 0", "eps > 0"])
+    )
     least = symcv.minimize(h, "s")
     d.computed("Its minimum is at this s.", least.argmin)
     for note, check in least.checks.items():

@@ -17,6 +17,11 @@ def excess_risk(name: str, data: str) -> list[Fact]:
     return [axioms.supremum(name, data), axioms.erm(data, "population")]
 
 
+def two_suprema(data: str, over: str, under: str, rival: str) -> list[Fact]:
+    """Why that risk exceeds the risk of the predictor fitted to `rival` by the two suprema on these data at most."""
+    return [*excess_risk(under, data), axioms.supremum(over, "population"), axioms.erm("population", rival)]
+
+
 @derivation("variance-tail")
 def variance(d: Derivation) -> Fact:
     averaged = d.fact(
@@ -27,11 +32,7 @@ def variance(d: Derivation) -> Fact:
 
 @derivation()
 def bias(d: Derivation) -> Fact:
-    known = [
-        *excess_risk("Under_S", "train"),
-        axioms.supremum("Over_S", "population"),
-        axioms.erm("population", "sample"),
-    ]
+    known = two_suprema("train", "Over_S", "Under_S", "sample")
     gap = c.average(c.sure("Risk_S - Rtilde_n <= Under_S + Over_S", using=known))
     d.fact("No risk is below the least, so two of the paper's four suprema suffice.", gap)
     halves = (c.at(d.use(gap_tails)[name], eps="eps/2") for name in ("Under_tr", "Over_tr"))

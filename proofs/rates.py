@@ -7,7 +7,7 @@ from symcv import Criterion, Derivation, Formula, derivation
 
 Test = Callable[[Formula], Criterion]
 
-FIXED = ["V >= 1", "eps > 0", "0 < p < 1", "t >= 1"]  # what stays fixed in a limit
+FIXED = ["V >= 1", "eps > 0", "0 < p < 1", "t >= 1", "integer(V)", "integer(t)"]  # what stays fixed in a limit
 
 
 def bare(id: str) -> Formula:

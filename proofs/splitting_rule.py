@@ -1,9 +1,9 @@
 """The best test share (after Corollary 4.5), found by differentiation."""
 
-from collections.abc import Callable
-
 import symcv
 from symcv import Criterion, Derivation, Formula, derivation
+
+from .rates import Test, on
 
 
 def _minimizer(d: Derivation, id: str) -> Formula:
@@ -12,7 +12,7 @@ def _minimizer(d: Derivation, id: str) -> Formula:
     d.computed("Its derivative in p.", curve.diff("p"))
     minimum = symcv.minimize(curve, "p")
     if minimum.verdict is not symcv.Verdict.PROVED or minimum.argmin is None:
-        raise symcv.InputError(f"the minimum of {id} is not settled. {minimum.reason}")
+        d.give_up(f"the minimum of {id} is not settled. {minimum.reason}")
     d.computed("The derivative vanishes here.", minimum.argmin)
     for note, check in minimum.checks.items():
         d.step(note, check)
@@ -20,10 +20,8 @@ def _minimizer(d: Derivation, id: str) -> Formula:
     return minimum.argmin
 
 
-def _is(argmin: Formula) -> Callable[[Formula], Criterion]:
-    return lambda f: Criterion(
-        means={"The formula equals the only minimiser.": symcv.formula(f"{f} = {argmin}", given=f.hypotheses)}
-    )
+def _is(argmin: Formula) -> Test:
+    return lambda f: Criterion(means={"The formula equals the only minimiser.": on(f, f"{f} = {argmin}")})
 
 
 @derivation()
@@ -32,23 +30,23 @@ def best_share(d: Derivation) -> Formula:
 
 
 @derivation("p-star")
-def p_star(d: Derivation) -> Callable[[Formula], Criterion]:
+def p_star(d: Derivation) -> Test:
     return _is(d.use(best_share))
 
 
 @derivation("p-star-computable")
-def p_star_computable(d: Derivation) -> Callable[[Formula], Criterion]:
+def p_star_computable(d: Derivation) -> Test:
     return _is(_minimizer(d, "computable-curve"))
 
 
 @derivation("computable-curve")
-def computable_curve(d: Derivation) -> Callable[[Formula], Criterion]:
+def computable_curve(d: Derivation) -> Test:
     curve = d.computed("Corollary 4.5 with that constant.", symcv.bound("cor-4.5").subs(c="sqrt(log(2*n) + 4)"))
-    return lambda f: Criterion(means={"It is that curve.": symcv.formula(f"{f} = {curve}", given=f.hypotheses)})
+    return lambda f: Criterion(means={"It is that curve.": on(f, f"{f} = {curve}")})
 
 
 @derivation("p-star-intro")
-def proportional(d: Derivation) -> Callable[[Formula], Criterion]:
+def proportional(d: Derivation) -> Test:
     argmin = d.use(best_share)
     order = symcv.bound("p-star-intro", as_printed=True)
     d.step("The order in V is right.", f"limit({argmin / order}, V, oo) = (24/c^2)^(1/3)", given="c > 0")
@@ -57,8 +55,8 @@ def proportional(d: Derivation) -> Callable[[Formula], Criterion]:
         ratio = argmin / f
         return Criterion(
             means={
-                "The ratio of the minimiser to the formula keeps its value at V = 1.": symcv.formula(
-                    f"{ratio} = {ratio.subs(V=1)}", given=f.hypotheses
+                "The ratio of the minimiser to the formula keeps its value at V = 1.": on(
+                    f, f"{ratio} = {ratio.subs(V=1)}"
                 )
             }
         )
@@ -67,11 +65,11 @@ def proportional(d: Derivation) -> Callable[[Formula], Criterion]:
 
 
 @derivation("larger-class")
-def larger_class(d: Derivation) -> Callable[[Formula], Criterion]:
+def larger_class(d: Derivation) -> Test:
     argmin = d.use(best_share)
     return lambda f: Criterion(
         means={
-            "The formula is the minimiser.": symcv.formula(f"{f} = {argmin}", given=f.hypotheses),
-            "It falls as V rises.": symcv.formula(f"{f.subs(V='V + 1')} < {f}", given=f.hypotheses),
+            "The formula is the minimiser.": on(f, f"{f} = {argmin}"),
+            "It falls as V rises.": on(f, f"{f.subs(V='V + 1')} < {f}"),
         }
     )

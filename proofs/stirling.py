@@ -1,12 +1,13 @@
 """Stirling's formula as the proof of Lemma 4.6 uses it. The paper has the two exponents the wrong way round."""
 
-from collections.abc import Callable
 from typing import Any
 
 import sympy
 
 import symcv
-from symcv import Criterion, Derivation, Formula, derivation
+from symcv import Criterion, Derivation, derivation
+
+from .rates import Test
 
 r = sympy.Symbol("r", positive=True, integer=True)
 
@@ -44,6 +45,6 @@ def central_ratio(d: Derivation) -> Any:
 
 
 @derivation("stirling")
-def stirling(d: Derivation) -> Callable[[Formula], Criterion]:
+def stirling(d: Derivation) -> Test:
     d.use(central_ratio)
     return lambda f: Criterion(means={"The factorial lies between the two sides.": f})

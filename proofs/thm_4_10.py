@@ -6,7 +6,7 @@ from symcv.calculus import Fact, axioms
 
 from .cor_4_1 import ERROR
 from .lemma_4_1 import TRAIN, mean_gaps, mean_supremum, shattered
-from .prop_4_1 import excess_risk, held_out, variance
+from .prop_4_1 import held_out, two_suprema, variance
 
 _GROWTH = f"(2*{TRAIN}+1)^(4*V)"
 
@@ -26,16 +26,8 @@ def supremum(d: Derivation) -> Fact:
 @derivation()
 def change_in_risk(d: Derivation) -> Fact:
     known = {
-        "Risk_S - Rtilde_n <= Under_S + Over_S": [
-            *excess_risk("Under_S", "train"),
-            axioms.supremum("Over_S", "population"),
-            axioms.erm("population", "sample"),
-        ],
-        "Rtilde_n - Risk_S <= Under_n + Over_n": [
-            *excess_risk("Under_n", "sample"),
-            axioms.supremum("Over_n", "population"),
-            axioms.erm("population", "train"),
-        ],
+        "Risk_S - Rtilde_n <= Under_S + Over_S": two_suprema("train", "Over_S", "Under_S", "sample"),
+        "Rtilde_n - Risk_S <= Under_n + Over_n": two_suprema("sample", "Over_n", "Under_n", "train"),
     }
     gaps = [
         d.fact("One risk exceeds the other by its excess at most.", c.average(c.sure(gap, using=why)))

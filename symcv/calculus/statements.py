@@ -111,8 +111,8 @@ def rewritten(statement: Said, change: Callable[[Node], Node]) -> Said:
     return type(statement)._make(parts)  # type: ignore[return-value]
 
 
-def wording(statement: Statement) -> str:
-    texts = {name: to_text(part) for name, part in statement._asdict().items() if isinstance(part, Node)}
+def wording(statement: Statement, show: Callable[[Node], str] = to_text) -> str:
+    texts = {name: show(part) for name, part in statement._asdict().items() if isinstance(part, Node)}
     conditional = ", given the training data" if getattr(statement, "given_training", False) else ""
     return _WORDING[type(statement)].format(**texts) + conditional
 

@@ -23,8 +23,9 @@ class Cells(Member):
     """
 
     closed_form = (
-        "cells: with probability n!/(h!^(2V) (2V)^n) every (cell, label) occurs h = n/(2V) times, and then "
-        "R_CV - 1/2 = E_T sum |d|/(2t), d being a cell's hypergeometric label imbalance in the test set"
+        "cells: with probability n!/(h!^(2*V)*(2*V)^n) every (cell, label) occurs h = n/(2*V) times, and then "
+        "R_CV - 1/2 is the mean over the splits of the sum over the cells of abs(d)/(2*t), with d for a cell's "
+        "hypergeometric label imbalance in the test set"
     )
 
     def __init__(self, scheme: Splitting, V: Any) -> None:

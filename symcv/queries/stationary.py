@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from symcv.core.derivatives import NotDifferentiable, derivative
 from symcv.core.errors import InputError
 from symcv.core.tree import INFINITIES, Node
-from symcv.numeric.inputs import as_tree
 from symcv.parameters.binding import names_in
 
 _MOST_PIECES = 32
@@ -65,13 +64,24 @@ def candidates(tree: Node, hypotheses: Sequence[Node], name: str) -> list[Candid
     path = (u if high is None else high - u) if low is None else low + (u if high is None else (high - low) / (1 + u))
     along = _factored(f.subs(x, path))
     places = [(path.subs(u, root), along.subs(u, root)) for root in _roots(along, u)]
-    places += [(end.place, f.subs(x, to_sympy(end.place, symbols))) for end in bounds if "=" in end.relation]
+    closed = (to_sympy(end.place, symbols) for end in bounds if "=" in end.relation)
+    places += [(end, f.subs(x, end)) for end in closed]
     found = []
     for point, value in places:
         with suppress(InputError):
             simplest = min(value, sympy.simplify(value), sympy.factor(_factored(value)), key=sympy.count_ops)
-            found.append(Candidate(as_tree(point), from_sympy(simplest)))
+            tidy = from_sympy(point.replace(lambda term: term.is_Add, sympy.logcombine))
+            found.append(Candidate(_under_the_root(tidy), from_sympy(simplest)))
     return found
+
+
+def _under_the_root(node: Node) -> Node:
+    """With (x/24)^(1/3) in place of (x/3)^(1/3)/2, which has two numbers where one will do."""
+    if node.op == "div" and (root := node.args[0]).op == "pow" and (divisor := node.args[1].rational):
+        base, exponent = root.args[0], root.args[1].rational
+        if exponent and exponent.numerator == 1 and base.op == "div" and (inner := base.args[1].rational):
+            return (base.args[0] / (inner * divisor**exponent.denominator)) ** exponent
+    return Node(node.op, tuple(map(_under_the_root, node.args)), node.value)
 
 
 def _factored(expr: Any) -> Any:

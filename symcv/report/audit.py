@@ -1,18 +1,15 @@
 """The audit as text for a terminal, and as JSON fields."""
 
-import re
-import shutil
-import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from symcv.catalog import Kind
 from symcv.checking.derivations import Role
 from symcv.checking.findings import Audit, Finding, Step
 from symcv.report import sections as parts
+from symcv.report.terminal import MARGIN, prose, row, width
 from symcv.syntax import to_text
 
-_MARGIN = 14
 _MORE = "The summary is at the top. `symcv audit ID` gives any statement in full, and `--tex FILE` writes the errata."
 
 
@@ -72,22 +69,22 @@ def text(audit: Audit) -> str:
         lines += _title(f"In full, {finding.id}: {parts.heading(finding)}")
         lines += _derivation(finding, shown)
     # A terminal ends up showing the last lines, so they say where to look.
-    return "\n".join([*lines, "", _rule(), parts.tally(audit), *_prose(_MORE)])
+    return "\n".join([*lines, "", _rule(), parts.tally(audit), *prose(_MORE)])
 
 
 def _summary(audit: Audit) -> Iterator[str]:
     """The whole result on one screen, between two rules."""
     groups = parts.sections(audit)._asdict()
-    yield from [_rule(), *_prose(f"Audit of {parts.PAPER} ({parts.VERSION})"), "", parts.tally(audit)]
+    yield from [_rule(), *prose(f"Audit of {parts.PAPER} ({parts.VERSION})"), "", parts.tally(audit)]
     if groups["errors"]:
         yield from ["", f"{parts.HEADINGS['errors']} ({len(groups['errors'])}):"]
     for finding in groups["errors"]:
-        yield from _prose(f"{finding.id:19}{finding.entry and finding.entry.reason}", "  ", hang=19)
+        yield from prose(f"{finding.id:19}{finding.entry and finding.entry.reason}", "  ", hang=19)
     yield ""
     for name in ("misprints", "repaired", "sentences", "open"):
         if findings := groups[name]:
             ids = ", ".join(finding.id for finding in findings)
-            yield from _prose(f"{parts.HEADINGS[name]} ({len(findings)}): {ids}", hang=2)
+            yield from prose(f"{parts.HEADINGS[name]} ({len(findings)}): {ids}", hang=2)
     yield _rule()
 
 
@@ -96,32 +93,32 @@ def _findings(audit: Audit) -> Iterator[str]:
         if findings:
             yield from _title(parts.HEADINGS[name])
         if name in ("proved", "cited", "sharper"):
-            yield from _prose(", ".join(finding.id for finding in findings), "  ")
+            yield from prose(", ".join(finding.id for finding in findings), "  ")
             continue
         for finding in findings:
             if name == "second":
-                yield from _prose(f"{finding.id}, {finding.verdict}: {finding.entry and finding.entry.title}", "  ", 4)
+                yield from prose(f"{finding.id}, {finding.verdict}: {finding.entry and finding.entry.title}", "  ", 4)
             else:
-                yield from _prose(f"{finding.id}: {parts.heading(finding)}", "  ", hang=4)
+                yield from prose(f"{finding.id}: {parts.heading(finding)}", "  ", hang=4)
                 yield from _in_brief(finding, name, " " * 6)
         if name == "misprints" and (slips := list(parts.slips(audit))):
             yield from _title(parts.SLIPS)
             for finding, step in slips:
-                yield from _prose(f"{finding.id}: {step.note}", "  ", hang=4)
+                yield from prose(f"{finding.id}: {step.note}", "  ", hang=4)
                 yield f"      It needs {step.claim}"
-                yield from _prose(parts.failure(step.counterexample), " " * 6)
+                yield from prose(parts.failure(step.counterexample), " " * 6)
 
 
 def _in_brief(finding: Finding, section: str, indent: str) -> Iterator[str]:
     entry, judgement = finding.entry, finding.judgement
     assert entry is not None
     if section == "repaired":
-        yield from _prose(" ".join(finding.repairs), indent)
+        yield from prose(" ".join(finding.repairs), indent)
         return
     if entry.kind is Kind.CLAIM:
-        yield from _prose(f"Reading: {entry.reading}", indent)
-    yield from _prose(entry.reason * (section != "open"), indent)
-    yield from _prose(f"{judgement.reason} {parts.failure(judgement.counterexample)}".strip(), indent)
+        yield from prose(f"Reading: {entry.reading}", indent)
+    yield from prose(entry.reason * (section != "open"), indent)
+    yield from prose(f"{judgement.reason} {parts.failure(judgement.counterexample)}".strip(), indent)
     if finding.corrected:
         yield f"{indent}The corrected form is {finding.established}."
 
@@ -138,12 +135,12 @@ def _statement(finding: Finding) -> Iterator[str]:
     if entry.printed:
         formula = entry.printed.text if finding.against is None else to_text(finding.against)
         statements = [f"{target} {entry.relation} {formula}" for target in entry.targets] or [formula]
-        yield from _row(parts.formula_label(finding), statements, is_prose=False)
-    yield from _row("Reading", [entry.reading])
+        yield from row(parts.formula_label(finding), statements, is_prose=False)
+    yield from row("Reading", [entry.reading])
     if entry.corrected and entry.printed and finding.corrected:
         added = [h for h in entry.corrected.hypotheses if h not in entry.printed.hypotheses]
-        yield from _row("Fault", [entry.reason])
-        yield from _row(
+        yield from row("Fault", [entry.reason])
+        yield from row(
             "Corrected", [entry.corrected.text + f"  given {', '.join(added)}" * bool(added)], is_prose=False
         )
 
@@ -151,13 +148,13 @@ def _statement(finding: Finding) -> Iterator[str]:
 def outcome(finding: Finding) -> Iterator[str]:
     """The verdict with its grounds, and the derivation."""
     judgement, corrected = finding.judgement, finding.corrected
-    yield from _row("Verdict", [parts.verdict_words(finding), judgement.reason, *finding.repairs * finding.repaired])
-    yield from _row("Witness", [parts.failure(judgement.counterexample)])
-    yield from _row("Assumes", judgement.assumes)
+    yield from row("Verdict", [parts.verdict_words(finding), judgement.reason, *finding.repairs * finding.repaired])
+    yield from row("Witness", [parts.failure(judgement.counterexample)])
+    yield from row("Assumes", judgement.assumes)
     if corrected:
-        yield from _row("If corrected", [corrected.verdict, corrected.reason, parts.failure(corrected.counterexample)])
-        yield from _row("Assumes", corrected.assumes)
-    yield from _row("Uses", [", ".join(finding.uses)])
+        yield from row("If corrected", [corrected.verdict, corrected.reason, parts.failure(corrected.counterexample)])
+        yield from row("Assumes", corrected.assumes)
+    yield from row("Uses", [", ".join(finding.uses)])
     if lines := list(_derivation(finding, set())):
         yield from ["", "Derivation", *lines]
 
@@ -167,7 +164,7 @@ def _derivation(finding: Finding, shown: set[Step]) -> Iterator[str]:
     was_shown = False
     for step in finding.lines:
         if step in shown and not was_shown:
-            yield f"{'':{_MARGIN}}... the steps shown above ..."
+            yield f"{'':{MARGIN}}... the steps shown above ..."
         if not (was_shown := step in shown):
             yield from _step(step)
     shown.update(finding.lines)
@@ -178,38 +175,18 @@ def _derivation(finding: Finding, shown: set[Step]) -> Iterator[str]:
 
 def _step(step: Step, label: str = "") -> Iterator[str]:
     role = f" [{parts.ROLES[step.role]}]" if step.role in parts.ROLES else ""
-    yield from _row(f"  {step.verdict or ('computed' if step.claim else '')}", [f"{label}{step.note}{role}"])
-    indent = " " * (_MARGIN + 2)
+    yield from row(f"  {step.verdict or ('computed' if step.claim else '')}", [f"{label}{step.note}{role}"])
+    indent = " " * (MARGIN + 2)
     if step.claim:
         yield f"{indent}{step.claim}"
     if step.given:
-        yield from _prose(f"given {', '.join(map(to_text, step.given))}", indent)
-    yield from _prose(parts.failure(step.counterexample), indent)
-
-
-def _width() -> int:
-    return min(max(shutil.get_terminal_size().columns, 60), 120)
+        yield from prose(f"given {', '.join(map(to_text, step.given))}", indent)
+    yield from prose(parts.failure(step.counterexample), indent)
 
 
 def _rule() -> str:
-    return "=" * _width()
+    return "=" * width()
 
 
 def _title(words: str) -> list[str]:
-    return ["", words, "-" * min(len(words), _width())]
-
-
-def _prose(words: str, indent: str = "", hang: int = 0) -> list[str]:
-    """No line ends beside a relation."""
-    wrapper = textwrap.TextWrapper(
-        _width(), indent, indent + " " * hang, break_long_words=False, break_on_hyphens=False
-    )
-    return [line.replace("\0", " ") for line in wrapper.wrap(re.sub(" ([<>]?=) ", "\0\\1\0", words))]
-
-
-def _row(label: str, texts: Iterable[str], is_prose: bool = True) -> Iterator[str]:
-    """A formula stays on one line, so that it can be copied."""
-    margin = " " * _MARGIN
-    lines = [line for text in texts if text for line in (_prose(text, margin) if is_prose else [margin + text])]
-    for i, line in enumerate(lines):
-        yield line if i else f"{label:{_MARGIN}}{line[_MARGIN:]}"
+    return ["", words, "-" * min(len(words), width())]

@@ -6,12 +6,14 @@ from itertools import groupby
 from pathlib import Path
 
 from symcv.calculus.quantities import AVERAGES, ERRORS, SUPREMA
+from symcv.calculus.statements import Sure, formulas, wording
 from symcv.catalog import Entry, Scheme
 from symcv.checking.derivations import Role
 from symcv.checking.findings import Audit, Finding, Judgement, Step, Witness
-from symcv.core.tree import Node, variable
+from symcv.core.tree import Node, apply, variable
 from symcv.report import mathematics
 from symcv.report import sections as parts
+from symcv.report.abbreviations import lowered
 from symcv.report.markup import Markdown, Markup, Tex
 from symcv.syntax import read
 
@@ -136,16 +138,22 @@ class _Writer:
 
     def _statement(self, entry: Entry, formula: Node) -> Iterator[str]:
         m = self.m
-        for target in entry.targets:
-            yield m.display(mathematics.bounded(target, entry.relation, formula))
-        if not entry.targets:
-            yield m.display(mathematics.pieces(formula))
-        premises = (
-            m.math(" ".join(mathematics.bounded(each.target, each.relation, read(each.formula))))
-            for each in entry.premises
-        )
+        for left in [mathematics.target_latex(target) for target in entry.targets] or [""]:
+            yield from self._displays(formula, left, entry.relation)
+        premises = (m.math(mathematics.premise_latex(each)) for each in entry.premises)
         scope = [_SCHEMES[entry.scheme]] if entry.scheme and entry.targets else []
         yield ", ".join([*scope, *([f"if {' and '.join(premises)}"] if entry.premises else [])])
+
+    def _displays(
+        self, formula: Node, left: str = "", relation: str = "<=", given: Sequence[Node] = ()
+    ) -> Iterator[str]:
+        """The formula, after its left side if it has one, and then each part of it that needed a name."""
+        low, named = lowered(formula, given)
+        pieces = mathematics.pieces(low)
+        yield self.m.display([left, *mathematics.after(relation, pieces)] if left else pieces)
+        for i, (name, part) in enumerate(named.items()):
+            word = "and" if i else "where"
+            yield self.m.display([rf"\text{{{word}}}\enspace", *mathematics.pieces(apply("=", name, part))])
 
     def _grounds(self, judgement: Judgement) -> Iterator[str]:
         m = self.m
@@ -159,7 +167,7 @@ class _Writer:
             return self.m.words("; ".join(judgement.assumes))
         numbers = sorted(self.numbers[each] for each in judgement.assumes)
         runs = ([i for _, i in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
-        return ", ".join(f"A{run[0]}" + f" to A{run[-1]}" * (len(run) > 1) for run in runs)
+        return ", ".join(f"A{run[0]} to A{run[-1]}" if run[2:] else ", ".join(f"A{i}" for i in run) for run in runs)
 
     def _derivation(self, finding: Finding) -> Iterator[str]:
         m = self.m
@@ -181,9 +189,14 @@ class _Writer:
             )
 
     def _claim(self, step: Step) -> list[str]:
-        pieces = mathematics.pieces(step.tree) if step.tree else step.said and mathematics.fact_pieces(step.said)
-        claim = self.m.display(pieces) if pieces else self.m.words(step.claim)
-        return [claim, " ".join(filter(None, [self._given(step.given), self._failure(step.counterexample)]))]
+        said, claim = step.said, [self.m.words(step.claim)]
+        if tree := said.relation if isinstance(said, Sure) else step.tree:
+            claim = [*self._displays(tree, given=step.given)]
+        elif said and (left := mathematics.left_side(said)):
+            claim = [*self._displays(formulas(said)[-1], left, given=(*step.given, *formulas(said)))]
+        elif said:
+            claim = [wording(said, lambda part: self.m.math(mathematics.latex(part)))]
+        return [*claim, " ".join(filter(None, [self._given(step.given), self._failure(step.counterexample)]))]
 
     def _given(self, hypotheses: Sequence[Node]) -> str:
         return f"Given {', '.join(self.m.math(mathematics.latex(h)) for h in hypotheses)}." if hypotheses else ""

@@ -1,14 +1,11 @@
 """The two languages in which the errata are written. Each turns the same blocks into text."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Protocol
 
-from symcv.core.errors import InputError
 from symcv.report.mathematics import prose
-from symcv.syntax import read, to_latex
+from symcv.report.tex import tex_text
 
 
 class Markup(Protocol):
@@ -25,17 +22,6 @@ class Markup(Protocol):
     def items(self, items: Sequence[str]) -> str: ...
 
 
-_TEX_SIGNS = {
-    "\\": "textbackslash",
-    "^": "textasciicircum",
-    "~": "textasciitilde",
-    "<": "textless",
-    ">": "textgreater",
-    "|": "textbar",
-}
-_TEX_ACCENTS = {"\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0308": '"'}
-
-
 class Tex:
     """It needs only a minimal TeX installation."""
 
@@ -45,6 +31,7 @@ class Tex:
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{4pt}
 \setlength{\emergencystretch}{4em}
+\clubpenalty=10000 \widowpenalty=10000
 \setcounter{secnumdepth}{1}
 \renewcommand{\labelitemi}{$\bullet$}
 % A piece of a formula, made smaller if it is wider than the line. Lines break between pieces.
@@ -57,7 +44,7 @@ class Tex:
 """
 
     def text(self, plain: str) -> str:
-        return "".join(map(_tex_character, plain))
+        return tex_text(plain)
 
     def words(self, plain: str) -> str:
         return prose(plain, self.text, self.math)
@@ -80,23 +67,11 @@ class Tex:
         return rf"\{'sub' * (level - 1)}section[]{{\raggedright {content}}}"
 
     def field(self, label: str, *content: str) -> str:
-        return "\n".join([rf"\begin{{field}}{{{label}}}", "\n\n".join(filter(None, content)), r"\end{field}"])
+        paragraphs = "\n\\par\\nopagebreak\n".join(filter(None, content))
+        return "\n".join([rf"\begin{{field}}{{{label}}}", paragraphs, r"\end{field}"])
 
     def items(self, items: Sequence[str]) -> str:
         return "\n".join([r"\begin{itemize}\itemsep=0pt", *(rf"\item{{}} {item}" for item in items), r"\end{itemize}"])
-
-
-def _tex_character(character: str) -> str:
-    if character in _TEX_SIGNS:
-        return rf"\{_TEX_SIGNS[character]}{{}}"
-    if character.isascii():
-        return f"\\{character}" if character in "#$%&_{}" else character if character.isprintable() else " "
-    letter, *marks = list(unicodedata.normalize("NFD", character))
-    if letter.isascii() and len(marks) == 1 and marks[0] in _TEX_ACCENTS:
-        return f"\\{_TEX_ACCENTS[marks[0]]}{{{letter}}}"
-    with suppress(InputError):
-        return f"${to_latex(read(character))}$"
-    return {"≤": r"$\le$", "≥": r"$\ge$", "–": "--", "—": "---", "’": "'"}.get(character, f"[U+{ord(character):04X}]")
 
 
 class Markdown:

@@ -6,10 +6,11 @@ from contextlib import suppress
 from itertools import pairwise
 
 from symcv.calculus.quantities import MODEL, is_expectation
-from symcv.calculus.statements import Mean, Statement, Sure, Tail
-from symcv.catalog import Measure, Target
+from symcv.calculus.statements import Area, Mean, Shatter, Statement, Tail
+from symcv.catalog import Measure, Premise, Target
 from symcv.core.errors import InputError
 from symcv.core.tree import RELATIONS, Node, links, substitute, variable
+from symcv.report.tex import powers_of_ten
 from symcv.syntax import read, to_latex
 
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
@@ -32,8 +33,7 @@ _NOTATION = {
     Measure.SHATTER: r"\mathcal{S}\left(%(at)s\right)",
 }
 _LONG = 40  # nodes, beyond which a formula is offered to TeX in pieces
-_NAMED_ALONE = re.compile(r"eps|sigma|gamma|alpha|beta|delta|Rbar|Ybar|[a-zA-Z]")
-_SCIENTIFIC = re.compile(r"(?<=\d)e\+?(-?\d+)")
+_NAMED_ALONE = re.compile(r"eps|sigma|gamma|alpha|beta|delta|theta|omega|Rbar|Ybar|[a-zA-Z]")
 
 
 def latex(node: Node) -> str:
@@ -43,7 +43,7 @@ def latex(node: Node) -> str:
     text = to_latex(substitute(node, holders))
     for name, holder in holders.items():
         text = text.replace(to_latex(holder), _symbol(name))
-    return _powers_of_ten(text)
+    return powers_of_ten(text)
 
 
 def _symbol(name: str) -> str:
@@ -53,10 +53,6 @@ def _symbol(name: str) -> str:
     return _QUANTITIES.get(name) or rf"\mathrm{{{stem}}}_{{\mathrm{{{index}}}}}"
 
 
-def _powers_of_ten(text: str) -> str:
-    return _SCIENTIFIC.sub(r" \\times 10^{\1}", text)
-
-
 def pieces(node: Node) -> list[str]:
     """LaTeX for a formula, cut where a line may break."""
     if node.op in RELATIONS:
@@ -64,10 +60,10 @@ def pieces(node: Node) -> list[str]:
     if node.op == "and":
         first, *rest = parts = links(node)
         if all(a.op in RELATIONS and b.op in RELATIONS and a.args[1] is b.args[0] for a, b in pairwise(parts)):
-            return [*pieces(first), *(piece for link in rest for piece in _after(link.op, pieces(link.args[1])))]
+            return [*pieces(first), *(piece for link in rest for piece in after(link.op, pieces(link.args[1])))]
         return _joined([pieces(part) for part in parts], r"\text{ and }")
-    if node.size > _LONG and node.op == "add" and not any(term.op == "neg" for term in node.args):
-        return _joined([pieces(term) for term in node.args], "+")
+    if node.size > _LONG and node.op == "add":
+        return [*pieces(node.args[0]), *(piece for term in node.args[1:] for piece in _summand(term))]
     if node.size > _LONG and node.op in ("min", "max"):
         *first_ones, last = (latex(branch) for branch in node.args)
         inner = [*(rf"{branch},\enspace" for branch in first_ones), rf"{last}\biggr)"]
@@ -75,12 +71,17 @@ def pieces(node: Node) -> list[str]:
     return [latex(node)]
 
 
-def _after(sign: str, parts: list[str]) -> list[str]:
+def _summand(term: Node) -> list[str]:
+    """What is subtracted stays whole, so that it keeps its brackets."""
+    return [f"{{}}{latex(term)}"] if term.op == "neg" else after("+", pieces(term))
+
+
+def after(sign: str, parts: list[str]) -> list[str]:
     return [f"{{}}{_SIGNS.get(sign, sign)} {parts[0]}", *parts[1:]]
 
 
 def _joined(groups: list[list[str]], sign: str) -> list[str]:
-    return [*groups[0], *(piece for group in groups[1:] for piece in _after(sign, group))]
+    return [*groups[0], *(piece for group in groups[1:] for piece in after(sign, group))]
 
 
 def target_latex(target: Target) -> str:
@@ -89,21 +90,21 @@ def target_latex(target: Target) -> str:
     return _NOTATION[target.measure] % {"x": x, "at": to_latex(read(target.at or "0"))}
 
 
-def bounded(target: Target, relation: str, formula: Node) -> list[str]:
-    return [target_latex(target), *_after(relation, pieces(formula))]
+def premise_latex(premise: Premise) -> str:
+    return " ".join([target_latex(premise.target), *after(premise.relation, pieces(read(premise.formula)))])
 
 
-def fact_pieces(said: Statement) -> list[str] | None:
-    """None for a fact that is best put in words."""
-    if isinstance(said, Sure):
-        return pieces(said.relation)
-    if isinstance(said, Tail | Mean):
-        at = latex(said.threshold) if isinstance(said, Tail) else ""
-        left = _NOTATION[Measure.TAIL if isinstance(said, Tail) else Measure.MEAN] % {
-            "x": latex(said.quantity),
-            "at": at,
-        }
-        return [left, *_after("<=", pieces(said.bound))]
+def left_side(said: Statement) -> str | None:
+    """What a fact bounds. None for one that is best put in words."""
+    match said:
+        case Tail(quantity, threshold):
+            return _NOTATION[Measure.TAIL] % {"x": latex(quantity), "at": latex(threshold)}
+        case Mean(quantity) | Area(quantity):
+            return _NOTATION[Measure.MEAN if isinstance(said, Mean) else Measure.LOWER_TAIL_AREA] % {
+                "x": latex(quantity)
+            }
+        case Shatter(points):
+            return _NOTATION[Measure.SHATTER] % {"at": latex(points)}
     return None
 
 
@@ -142,10 +143,10 @@ def _may_be_mathematics(word: str) -> bool:
 
 def _typeset(run: str) -> str | None:
     """Words side by side would be read as a product, so each space must stand beside an operator or a comma."""
-    if re.search(r"[\w)!] [\w(]", run) or re.fullmatch(r"[\d.,]+|[aAI]|\d+-\w+", run):
+    if re.search(r"[\w)!] [\w(]", run) or re.fullmatch(r"[\d.,()]+|[aAI]|\d+-\w+", run):
         return None
     if re.fullmatch(r"-?[\d.]+e[+-]?\d+", run):  # its exponent may be past what the reader takes
-        return _powers_of_ten(run)
+        return powers_of_ten(run)
     with suppress(InputError):
         return latex(read(run))
     return None

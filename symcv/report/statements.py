@@ -1,7 +1,5 @@
 """The catalog's entries as text, JSON fields and LaTeX."""
 
-import shutil
-import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -10,6 +8,7 @@ from symcv.catalog.bounds import Bound
 from symcv.core.tree import apply, variable
 from symcv.formulas import Formula
 from symcv.report.abbreviations import abbreviate
+from symcv.report.terminal import row
 from symcv.syntax import read, to_latex, to_text
 
 _HEADINGS = {
@@ -34,7 +33,6 @@ _PARAMETERS = {
     "V": "the VC dimension",
     "S": "an upper bound on the shatter coefficient (V= sets it by Sauer's lemma)",
 }
-_MARGIN = 14  # as in the audit, whose rows follow these in `symcv show`
 _LONGEST_TERM = 200  # characters; past that, repeated parts get names
 
 
@@ -66,36 +64,23 @@ def fields(entry: Entry) -> dict[str, Any]:
 
 
 def description(entry: Entry) -> str:
-    width = min(max(shutil.get_terminal_size().columns, 60), 120)
-    lines = [f"{entry.id}: {entry.title} ({entry.place})", ""]
-    for label, text, is_prose in _rows(entry):
-        start = f"{label:{_MARGIN}}"
-        # A formula stays on one line, so that it can be copied.
-        parts = textwrap.wrap(text, width - _MARGIN, break_on_hyphens=False) if is_prose else [text]
-        lines.append(start + f"\n{'':{_MARGIN}}".join(parts))
-    return "\n".join(lines)
+    return "\n".join([f"{entry.id}: {entry.title} ({entry.place})", "", *_rows(entry)])
 
 
-def _rows(entry: Entry) -> Iterator[tuple[str, str, bool]]:
-    def rows(label: str, texts: Iterable[str], is_prose: bool = False) -> Iterator[tuple[str, str, bool]]:
-        return (("" if i else label, text, is_prose) for i, text in enumerate(filter(None, texts)))
-
+def _rows(entry: Entry) -> Iterator[str]:
     if form := entry.established:
         label = "Established" if entry.corrected else "Statement" if entry.targets else "Formula"
-        yield from rows(label, _statement(entry, form))
-        yield from rows("Given", [_hypotheses(form), *map(str, entry.premises)], True)
+        yield from row(label, _statement(entry, form), is_prose=False)
+        yield from row("Given", [_hypotheses(form), *map(str, entry.premises)])
     if entry.scheme:
-        yield from rows("Scheme", [_SCHEMES[entry.scheme]], True)
+        yield from row("Scheme", [_SCHEMES[entry.scheme]])
     if entry.corrected and entry.printed:
         same = entry.printed.text == entry.corrected.text
         printed = [f"the same, given {_hypotheses(entry.printed)}"] if same else _statement(entry, entry.printed)
-        yield from rows("Printed", printed, same)
-        yield from rows("Fault", [entry.reason], True)
-    if entry.kind is Kind.CLAIM:
-        yield from rows("Claim read as", [entry.reading, "`symcv audit` decides whether that is true."], True)
-    else:
-        yield from rows("Reading", [entry.reading], True)
-    yield from rows("Where", _glossary(entry), True)
+        yield from row("Printed", printed, is_prose=same)
+        yield from row("Fault", [entry.reason])
+    yield from row("Claim read as" if entry.kind is Kind.CLAIM else "Reading", [entry.reading])
+    yield from row("Where", _glossary(entry))
 
 
 def _statement(entry: Entry, form: Form) -> list[str]:

@@ -9,12 +9,11 @@ from fractions import Fraction
 
 from symcv.core.tree import Node, number, variable
 from symcv.numeric.digits import rounded
+from symcv.report.tex import powers_of_ten, tex_text
 from symcv.syntax import to_latex, to_text
 
-_NUMBER = re.compile(r"(-?\d+(?:[./]\d+)?)(?:e\+?(-?\d+))?")
+_NUMBER = re.compile(r"-?\d+([./]\d+)?(e[+-]?\d+)?")
 _SYMBOL = re.compile(r"[A-Za-z](_\w+)?|eps|alpha|sigma|delta|gamma|beta|theta|lambda")
-_COMMANDS = {"\\": "textbackslash", "^": "textasciicircum", "~": "textasciitilde", "<": "textless", ">": "textgreater"}
-_ESCAPES = {c: f"\\{c}" for c in "&%$#_{}"} | {c: f"\\{name}{{}}" for c, name in _COMMANDS.items()} | {"|": "$|$"}
 
 
 @dataclass(frozen=True)
@@ -54,18 +53,12 @@ class Table:
 
 
 def latex_number(text: str) -> str | None:
-    r"""The mathematics for a decimal or a fraction.
-
-    >>> print(latex_number("1.5e-14"))
-    1.5 \times 10^{-14}
-    """
-    if not (match := _NUMBER.fullmatch(text)):
-        return None
-    return rf"{match[1]} \times 10^{{{match[2]}}}" if match[2] else match[1]
+    """The mathematics for a decimal or a fraction, and None for any other text."""
+    return powers_of_ten(text) if _NUMBER.fullmatch(text) else None
 
 
 def _latex_cell(text: str) -> str:
-    return f"${math}$" if (math := latex_number(text)) else "".join(_ESCAPES.get(c, c) for c in text)
+    return f"${math}$" if (math := latex_number(text)) else tex_text(text)
 
 
 def exact_text(value: Fraction | Node) -> str:

@@ -44,6 +44,20 @@ def test_a_hypothesis_may_exclude_the_problems_that_are_tried():
     assert symcv.audit("lemma-4.2", against="1", given="Rhat_n >= 0")["lemma-4.2"].verdict == "refuted"
 
 
+@pytest.mark.parametrize(
+    ("id", "zero"),
+    [
+        *((id, "n/k - floor(n/k)") for id in ("cv-eigenvalues", "bengio-grandvalet", "usual-variance")),
+        ("consistency", "V - floor(V)"),
+        ("p-star", "V - floor(V)"),
+        ("loo-folds", "n - floor(n)"),
+    ],
+)
+def test_a_true_formula_is_not_refuted_at_a_size_that_is_not_whole(id, zero):
+    [finding] = symcv.audit(id, against=f"{symcv.bound(id)} + {zero}", timeout=2)
+    assert finding.verdict != "refuted"
+
+
 def test_branches_that_cross_at_one_size_for_every_width_are_not_refuted():
     crossing_at_three_halves = "min(0, (n*p - 3/2)*(eps^2 - 1/10))"
     [finding] = symcv.audit("transition-dependence", against=crossing_at_three_halves)

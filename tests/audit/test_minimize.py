@@ -47,6 +47,11 @@ def test_an_undefined_formula_is_ill_posed():
     assert symcv.minimize("x^2 + 16/x", "x", timeout=60).verdict == "ill-posed"
 
 
+@pytest.mark.parametrize(("id", "weight"), [("cor-4.5", "V*c^2"), ("computable-curve", "V*(ln(2*n) + 4)")])
+def test_the_best_share_is_written_as_the_paper_writes_it(id, weight):
+    assert str(symcv.minimize(symcv.bound(id), "p", timeout=60).argmin) == f"1/(({weight}/24)^(1/3) + 1)"
+
+
 def test_corollary_4_5_agrees_with_a_numerical_root():
     bound, point = symcv.bound("cor-4.5"), {"c": 2, "V": 7, "n": 100}
     minimum, curve = symcv.minimize(bound, "p", timeout=60), bound.lambdify()

@@ -9,8 +9,11 @@ import pytest
 import symcv
 from symcv.catalog import ENTRIES
 from symcv.cli import main
+from symcv.core.tree import substitute
 from symcv.report import errata
+from symcv.report.abbreviations import lowered
 from symcv.report.audit import fields
+from symcv.report.mathematics import pieces
 
 DOCS = Path(__file__).parents[2] / "docs"
 needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
@@ -24,7 +27,7 @@ def compile_tex(source, folder):
 
 
 def write(tmp_path, body):
-    (path := tmp_path / "my_proofs.py").write_text(f"import symcv\n{body}")
+    (path := tmp_path / "my_proofs.py").write_text(f"import symcv.calculus\n{body}")
     return path
 
 
@@ -60,6 +63,21 @@ def test_the_errata_compile_and_fit_the_page(audit, tmp_path):
     assert "Overfull" not in compile_tex(errata.document(audit), tmp_path)
 
 
+@pytest.mark.parametrize("id", ["sharp", "sharp-holdout"])
+def test_a_tower_of_fractions_is_shown_in_parts_that_make_it_up(id):
+    low, parts = lowered(tree := symcv.bound(id).tree)
+    for name, part in reversed(parts.items()):
+        low = substitute(low, {name.value: part})
+    assert parts and low is tree
+
+
+def test_a_long_difference_is_cut_with_its_signs_and_brackets():
+    long = "(" + " + ".join(f"x^{i}" for i in range(2, 14)) + ")"
+    formula = symcv.formula(f"{long} - {long}*y - ({long} - y) + -y - -y + (y - {long})")
+    shown = " ".join(pieces(formula.tree)).replace("{}", "")
+    assert symcv.formula(shown)(x=2, y=3) == 16380 - 16380 * 3 - (16380 - 3) + (3 - 16380)
+
+
 @pytest.mark.parametrize(
     "words, status",
     [
@@ -93,11 +111,11 @@ def test_the_example_of_the_manual_is_proved(tmp_path):
         ('d.step("", "x^2 > 0")', "refuted"),
         ('d.step("", "1/x^2 > 0")', "ill-posed"),
         ('d.note("Trust me.")', "undecided"),
-        ('d.step("", "x >= ")', "undecided"),
+        ('d.give_up("No idea.")', "undecided"),
+        ('c = symcv.calculus; return c.weaken(c.trivial("X"), "1/2")', "undecided"),
         ('d.step("", "x > 0"); return d.step("", "1 > 0")', "undecided"),
         ('d.printed("", "x > 0"); return d.step("", "1 > 0")', "proved"),
         ('return d.printed("", "x > 0")', "refuted"),
-        ('return d.fact("", "P(X >= 0) <= 0")', "undecided"),
         ("return d.use(mine)", "undecided"),
         ('return symcv.Result(d.printed("", "0 > 1").claim, symcv.Verdict.PROVED)', "refuted"),
     ],
@@ -114,13 +132,19 @@ def test_a_users_derivation_is_proved_only_if_it_holds(tmp_path, body, verdict):
         ("def f(:", "SyntaxError"),
         ("@symcv.derivation('A')\ndef a(d):\n    return missing", r"my_proofs.py:4: NameError"),
         ("@symcv.derivation\ndef a(d): pass", "takes an id or a title"),
-        ("@symcv.derivation('A')\ndef a(d): return 'proved'", "returns facts"),
+        ("@symcv.derivation('A')\ndef a(d): return 'proved'", "my_proofs.py:2: a derivation returns facts"),
+        ("@symcv.derivation('A')\ndef a(d):\n    d.note('')\n    d.step('', 'x >= ')", "my_proofs.py:5: "),
+        ("@symcv.derivation('A')\ndef a(d):\n    d.printed('', 'x + 1')", "my_proofs.py:4: "),
+        ("@symcv.derivation('A')\ndef a(d):\n    d.assume('x >')\n    d.step('', '1 > 0')", "my_proofs.py:4: "),
+        ("@symcv.derivation('A')\ndef a(d):\n    d.fact('', 'P(X >= 0) <= 0')", "my_proofs.py:4: a premise must be"),
+        ("@symcv.derivation('A')\ndef a(d):\n    return symcv.Criterion(means={'': 'x >= '})", "my_proofs.py:2: "),
         ("@symcv.derivation('A')\ndef a(d): pass\n@symcv.derivation('A')\ndef b(d): pass", "2 derivations"),
     ],
 )
 def test_a_faulty_file_is_bad_input(tmp_path, body, words):
     with pytest.raises(symcv.InputError, match=words):
         symcv.audit_file(write(tmp_path, body))
+    assert main(["check", str(tmp_path / "my_proofs.py")]) == 2
 
 
 def test_check_fails_on_a_false_step_even_if_the_conclusion_holds(tmp_path, capsys):
