@@ -14,6 +14,7 @@ from symcv.algebra.polynomials import (
     Monomial,
     Poly,
     Rational,
+    atom,
     constant,
     expand,
     is_compound,
@@ -63,16 +64,8 @@ class Algebra:
         if (unfolded := unfold(node)) is not node:
             return self.poly(unfolded)
         operands = [self.cancel(self.poly(arg)) for arg in args]
-        if op in ("pow", "exp", "log", "abs"):
-            laws: dict[str, Callable[..., Poly]] = {
-                "pow": self.power,
-                "exp": self.exp,
-                "log": self.log,
-                "abs": self.abs,
-            }
-            return laws[op](*operands)
-        known = special.LAWS[op](self, *operands) if op in special.LAWS else None
-        return term({apply(op, *(operand.tree for operand in operands)): 1}) if known is None else known
+        known = _LAWS[op](self, *operands) if op in _LAWS else None
+        return atom(op, *operands) if known is None else known
 
     def cancel(self, poly: Poly) -> Poly:
         """Add up fractions wherever that leaves fewer terms."""
@@ -97,10 +90,8 @@ class Algebra:
         coefficient, powers = factor(poly.tree)
         turned: Powers = {}
         for base, exponent in powers.items():
-            if base.op == "add" and exponent.denominator == 1:
-                signs = self._known_signs(base)
-                if signs <= NONPOSITIVE:
-                    base, coefficient = (-expand(base)).tree, -coefficient if exponent % 2 else coefficient
+            if base.op == "add" and exponent.denominator == 1 and self._known_signs(base) <= NONPOSITIVE:
+                base, coefficient = (-expand(base)).tree, -coefficient if exponent % 2 else coefficient
             turned[base] = turned.get(base, 0) + exponent
         return coefficient, {base: exponent for base, exponent in turned.items() if exponent}
 
@@ -205,4 +196,13 @@ class Algebra:
         whole = Poly(item for item in poly.terms.items() if item[0] and self.is_integer(Poly([item])))
         whole += floor(poly.offset)
         rest = poly - whole
-        return whole if rest.rational is not None else whole + term({apply("floor", rest.tree): 1})
+        return whole if rest.rational is not None else whole + atom("floor", rest)
+
+
+_LAWS: dict[str, Callable[..., Poly | None]] = special.LAWS | {
+    "pow": Algebra.power,
+    "exp": Algebra.exp,
+    "log": Algebra.log,
+    "abs": Algebra.abs,
+    "floor": Algebra.floor,
+}

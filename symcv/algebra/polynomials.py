@@ -144,6 +144,11 @@ def term(powers: Mapping[Node, Rational]) -> Poly:
     return product([Poly([(frozenset(kept), 1)]), *expanded])
 
 
+def atom(op: str, *operands: Poly) -> Poly:
+    """A function to which no law applies, as an opaque base."""
+    return term({apply(op, *(operand.tree for operand in operands)): 1})
+
+
 @lru_cache(maxsize=1 << 16)
 def _times(left: Monomial, right: Monomial) -> tuple[tuple[Monomial, Rational], ...]:
     powers = dict(left)

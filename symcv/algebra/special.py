@@ -8,22 +8,18 @@ from functools import partial
 from math import ceil, factorial, floor
 from typing import TYPE_CHECKING
 
-from symcv.algebra.polynomials import Poly, constant, expand, product, term, total
+from symcv.algebra.polynomials import Poly, atom, constant, expand, product, term, total
 from symcv.core.functions import sqrt
-from symcv.core.tree import HALF, INFINITIES, ONE, PI, ZERO, Node, apply, number, substitute, subterms
+from symcv.core.tree import HALF, INFINITIES, ONE, PI, ZERO, Node, number, substitute, subterms
 
 if TYPE_CHECKING:
     from symcv.algebra.normal import Algebra
 
 MOST_UNROLLED = 100
 LARGEST_ANGLE_MULTIPLE = 6
-_SINES = {Fraction(0): ZERO, Fraction(1, 6): HALF, Fraction(1, 4): sqrt(2) / 2, Fraction(1, 3): sqrt(3) / 2}
-_SINES[Fraction(1, 2)] = ONE
+# By the angle, in multiples of pi.
+_SINES = {Fraction(k, 12): sine for k, sine in {0: ZERO, 2: HALF, 3: sqrt(2) / 2, 4: sqrt(3) / 2, 6: ONE}.items()}
 _PI_MONOMIAL = frozenset({(PI, 1)})
-
-
-def _atom(op: str, *operands: Poly) -> Poly:
-    return term({apply(op, *(operand.tree for operand in operands)): 1})
 
 
 def _positive(algebra: Algebra, poly: Poly) -> bool:
@@ -42,7 +38,7 @@ def _extreme(op: str, algebra: Algebra, *operands: Poly) -> Poly:
     for operand in sorted(operands, key=lambda poly: poly.tree.key):
         if all(losing in algebra.signs(operand - other) for other in kept):
             kept = [other for other in kept if losing in algebra.signs(other - operand)] + [operand]
-    return kept[0] if len(kept) == 1 else _atom(op, *kept)
+    return kept[0] if len(kept) == 1 else atom(op, *kept)
 
 
 def _sine_and_cosine(algebra: Algebra, angle: Poly) -> tuple[Poly, Poly]:
@@ -64,7 +60,7 @@ def _sine_and_cosine(algebra: Algebra, angle: Poly) -> tuple[Poly, Poly]:
         x = angle.tree.args[0]
         cosine = algebra.poly(sqrt(1 - x**2) if angle.tree.op == "asin" else 1 / sqrt(1 + x**2))
         return expand(x) if angle.tree.op == "asin" else expand(x) * cosine, cosine
-    return _atom("sin", angle), _atom("cos", angle)
+    return atom("sin", angle), atom("cos", angle)
 
 
 def _inverse_trigonometric(op: str, algebra: Algebra, x: Poly) -> Poly:
@@ -73,13 +69,13 @@ def _inverse_trigonometric(op: str, algebra: Algebra, x: Poly) -> Poly:
         adjacent = ONE if op == "asin" else _SINES[Fraction(1, 2) - turns]
         if not x * sign * algebra.poly(adjacent) - algebra.poly(sine):
             return expand(PI) * turns * sign
-    return _atom(op, x * sign) * sign
+    return atom(op, x * sign) * sign
 
 
 def _erfc(algebra: Algebra, x: Poly) -> Poly | None:
     if not x:
         return constant(1)
-    return -_atom("erfc", -x) + 2 if _leans_negative(algebra, x) else None
+    return -atom("erfc", -x) + 2 if _leans_negative(algebra, x) else None
 
 
 def _recur(algebra: Algebra, z: Poly, value: Callable[[Poly], Poly], rise: Callable[[Poly], Poly]) -> Poly:
@@ -97,7 +93,7 @@ def _loggamma(algebra: Algebra, z: Poly) -> Poly:
     def value(z: Poly) -> Poly:
         if z.rational in (1, Fraction(1, 2)):
             return algebra.log(expand(PI)) * (1 - z.rational)
-        return _atom("loggamma", z)
+        return atom("loggamma", z)
 
     return _recur(algebra, z, value, algebra.log)
 
@@ -108,7 +104,7 @@ def _polygamma(algebra: Algebra, order: Poly, z: Poly) -> Poly | None:
         return None
 
     def value(z: Poly) -> Poly:
-        return algebra.poly(PI**2 / 6) if m == z.rational == 1 else _atom("polygamma", order, z)
+        return algebra.poly(PI**2 / 6) if m == z.rational == 1 else atom("polygamma", order, z)
 
     return _recur(algebra, z, value, lambda z: algebra.power(z, constant(-m - 1)) * ((-1) ** m * factorial(m)))
 
@@ -151,7 +147,6 @@ def binder(algebra: Algebra, node: Node) -> Poly:
 LAWS: dict[str, Callable[..., Poly | None]] = {
     "min": partial(_extreme, "min"),
     "max": partial(_extreme, "max"),
-    "floor": lambda algebra, x: algebra.floor(x),
     "sin": lambda algebra, x: _sine_and_cosine(algebra, x)[0],
     "cos": lambda algebra, x: _sine_and_cosine(algebra, x)[1],
     "asin": partial(_inverse_trigonometric, "asin"),

@@ -59,7 +59,7 @@ class Claim:
     @cached_property
     def contradiction(self) -> Goal:
         """The goal that the hypotheses cannot hold."""
-        whole = {h: h.args[0].value for h in self.hypotheses if h.op == "integer" and h.args[0].op == "variable"}
+        whole = whole_variables(self.hypotheses)
         narrowed = _finite_links(link for condition in self.given for link in links(condition) if _has_gaps(link))
         facts = [Fact.of(h) for h in self.hypotheses if h not in whole and h not in narrowed]
         return with_domains(Goal.make(facts, frozenset(whole.values()), ABSURD), [fact.term for fact in facts])
@@ -81,6 +81,11 @@ class Claim:
         opposite = Node(_NEGATION[failing.op], failing.args) if failing.op in _NEGATION else apply(">", 0, 0)
         defined = [apply("=", side, side) for each in self.links for side in each.args]
         return Claim(substitute(apply("and", opposite, *self.hypotheses, *defined), point))
+
+
+def whole_variables(hypotheses: Iterable[Node]) -> dict[Node, str]:
+    """The hypotheses that say that a variable is an integer, with its name."""
+    return {h: h.args[0].value for h in hypotheses if h.op == "integer" and h.args[0].op == "variable"}
 
 
 def _has_gaps(condition: Node) -> bool:

@@ -37,7 +37,7 @@ class Fact(NamedTuple):
 
     @staticmethod
     def of(condition: Node) -> Fact:
-        if condition.op in ("integer", "defined"):
+        if condition.op == "integer":
             return Fact(condition.args[0], condition.op)
         if condition.op not in ALLOWED:
             raise Rejected(f"{condition.op} is not a relation")
@@ -128,11 +128,7 @@ class Context:
         return signs
 
     def normal(self, fact: Fact) -> Fact:
-        term, relation = fact
-        if relation == "defined":
-            return fact
-        poly = self.algebra.cancel(self.algebra.poly(term))
-        return Fact(poly.tree, relation)
+        return fact if fact.relation == "defined" else Fact(self.algebra.normal(fact.term), fact.relation)
 
     def hypothesis(self, fact: Fact) -> Fact:
         """The normal form, in which a positive integer is at least 1."""
@@ -183,7 +179,7 @@ def _tidy(given: frozenset[Fact], integers: frozenset[str]) -> tuple[Fact, ...]:
 def _strongest(facts: Iterable[Fact], integers: frozenset[str]) -> tuple[Fact, ...]:
     """The hypotheses in a fixed order, without those that say less than another, or than the variables' bounds."""
     best: dict[object, Fact] = {}
-    for fact in sorted(facts, key=lambda fact: (fact.term.key, fact.relation)):
+    for fact in sorted(facts, key=_order):
         if fact.relation in (">", ">="):
             core, scale, offset = affine(fact.term)
             rival = best.get((core, scale), fact)
@@ -193,7 +189,11 @@ def _strongest(facts: Iterable[Fact], integers: frozenset[str]) -> tuple[Fact, .
     bounds = tuple(f for f in best.values() if f.relation in (">", ">=") and affine(f.term)[0].op == "variable")
     ranges = context(bounds, integers).ranges
     kept = (f for f in best.values() if f in bounds or not ranges(f.term).signs <= ALLOWED.get(f.relation, set()))
-    return tuple(sorted(kept, key=lambda fact: (fact.term.key, fact.relation)))
+    return tuple(sorted(kept, key=_order))
+
+
+def _order(fact: Fact) -> tuple[object, str]:
+    return fact.term.key, fact.relation
 
 
 @dataclass(frozen=True)

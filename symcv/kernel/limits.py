@@ -12,7 +12,7 @@ from math import factorial
 from typing import NamedTuple
 
 from symcv.algebra.factors import factor
-from symcv.algebra.normal import ANY, NONZERO, Algebra, Signs
+from symcv.algebra.normal import ANY, NEGATIVE, NONZERO, POSITIVE, Algebra, Signs
 from symcv.algebra.polynomials import Monomial, Poly, Rational, constant, expand, term, total
 from symcv.core.derivatives import derivative
 from symcv.core.functions import FUNCTIONS, exp, log
@@ -165,7 +165,7 @@ class _Expansion:
             return reduce(self.times, [base] * int(q))
         if q > 0 and not base.terms:
             return Series({}, base.error and _scaled(base.error, q))
-        order, c, small = self.leading(base, NONZERO if q.denominator == 1 else Signs({1}))
+        order, c, small = self.leading(base, NONZERO if q.denominator == 1 else POSITIVE)
         scale = self.single(self.algebra.power(c, constant(q)), _scaled(order, q))
         return self.times(scale, self.taylor(_U ** number(q), constant(1), small))
 
@@ -174,13 +174,13 @@ class _Expansion:
         if rest.size is None:
             return rest
         if order < LOG:
-            require(self.algebra.signs(c) <= {-1}, "an exponential may grow faster than any power")
+            require(self.algebra.signs(c) <= NEGATIVE, "an exponential may grow faster than any power")
             return self.times(rest, Series({}, _BELOW_POWERS))
         with suppress(Rejected):
             return self.times(rest, self.exp(exponent))
-        if order == LOG and self.algebra.signs(c - rest.size[0]) <= {-1}:
+        if order == LOG and self.algebra.signs(c - rest.size[0]) <= NEGATIVE:
             return Series({}, _BELOW_LOGS)  # a positive power of t, though it depends on other variables
-        if LOG < order < LOGLOG and self.algebra.signs(c) <= {-1}:
+        if LOG < order < LOGLOG and self.algebra.signs(c) <= NEGATIVE:
             return self.times(rest, Series({}, _BELOW_LOGS))
         return self.times(rest, self.exp(exponent))
 
@@ -196,7 +196,7 @@ class _Expansion:
         require(op in FUNCTIONS and all(arg.rational is not None for arg in node.args[:-1]), f"{op} has no expansion")
         operand = self.of(node.args[-1])
         if op == "log":
-            (a, b, c), scale, small = self.leading(operand, Signs({1}))
+            (a, b, c), scale, small = self.leading(operand, POSITIVE)
             require(c == 0, "logarithms are nested too deeply")
             growth = self.series([(LOG, constant(-a)), (LOGLOG, constant(-b)), (CONSTANT, self.algebra.log(scale))])
             return self.add([growth, self.taylor(log(_U), constant(1), small)])
@@ -209,9 +209,8 @@ class _Expansion:
             return self.at_infinity(node, operand, order)
         _, centre, small = self.split(operand)
         if op == "asin" and centre.rational in (1, -1):
-            return self.add(
-                [self.single(expand(PI) * centre * Fraction(1, 2)), self.power(Series({}, small.size), Fraction(1, 2))]
-            )
+            rest = self.power(Series({}, small.size), Fraction(1, 2))
+            return self.add([self.single(expand(PI) * centre * Fraction(1, 2)), rest])
         return self.taylor(Node(op, (*node.args[:-1], _U)), centre, small)
 
     def sign(self, series: Series) -> int:
@@ -236,5 +235,5 @@ class _Expansion:
             raise Rejected(f"{node.op} has no expansion at infinity")
         in_u = _Expansion(self.context, "u", [], self.length)
         in_u.done[_U] = operand
-        series = in_u.of(Algebra(lambda x: Signs({1}) if x is _U else ANY).normal(known[0]))
+        series = in_u.of(Algebra(lambda x: POSITIVE if x is _U else ANY).normal(known[0]))
         return self.add([series, Series({}, _scaled(order, -2 * terms - 1))])

@@ -8,7 +8,7 @@ from functools import cache
 
 from flint import fmpq
 
-from symcv.algebra.normal import POSITIVE, Algebra
+from symcv.algebra.normal import ANY, POSITIVE, Algebra
 from symcv.core.derivatives import derivative
 from symcv.core.functions import log
 from symcv.core.tree import HALF, PI, Node, add, number, substitute, variable
@@ -20,7 +20,7 @@ _Z = variable("z")
 @cache
 def _series(derivatives: int, terms: int) -> Node:
     if derivatives:
-        of_z = Algebra(lambda term: POSITIVE if term is _Z else POSITIVE | {0, -1})
+        of_z = Algebra(lambda term: POSITIVE if term is _Z else ANY)
         return of_z.normal(derivative(_series(derivatives - 1, terms), "z"))
     corrections = []
     for j in range(2, 2 * terms + 1, 2):
@@ -31,12 +31,12 @@ def _series(derivatives: int, terms: int) -> Node:
 
 def stirling(function: Node, terms: int) -> tuple[Node, int] | None:
     """For a loggamma or polygamma term: the series with so many corrections, and the sign of the function minus it."""
-    order = -1 if function.op == "loggamma" else function.args[0].rational if function.op == "polygamma" else None
-    if (
-        order not in range(-1, MOST_TERMS)
-        or (function.op == "polygamma" and order == -1)
-        or not 0 <= terms <= MOST_TERMS
-    ):
+    if function.op == "loggamma":
+        derivatives = 0
+    elif function.op == "polygamma" and (order := function.args[0].rational) in range(MOST_TERMS):
+        derivatives = int(order or 0) + 1
+    else:
         return None
-    derivatives = int(order or 0) + 1
+    if not 0 <= terms <= MOST_TERMS:
+        return None
     return substitute(_series(derivatives, terms), {"z": function.args[-1]}), (-1) ** (derivatives + terms)

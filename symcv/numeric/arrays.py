@@ -7,7 +7,7 @@ from typing import TypeVar
 from flint import arb
 
 from symcv.core.tree import Node, add, multiply, variable
-from symcv.numeric.balls import NAN, compile_ball
+from symcv.numeric.balls import NAN, QUICK_EXPONENTS, compile_ball
 from symcv.numeric.savings import fewer_exponentials
 
 Item = TypeVar("Item")
@@ -60,7 +60,7 @@ def _stage(term: Node, varying: tuple[str, ...]) -> tuple[Callable[..., arb], li
     own, operands = _span(term, varying), dict[Node, Node]()
 
     def rest(part: Node) -> Node:
-        if not part.variables and (part.rational in (2, 0.5) or not own):  # two exponents have rules of their own
+        if not part.variables and (part.rational in QUICK_EXPONENTS or not own):
             return part
         if part.op == "variable" or _span(part, varying) != own:
             return operands.setdefault(part, variable(f"v{len(operands)}"))

@@ -14,6 +14,7 @@ from symcv.core.tree import Node
 
 LOCK = RLock()
 NAN = arb("nan")
+QUICK_EXPONENTS = 2, Fraction(1, 2)  # left as literals, these take a product or a root, not a general power
 _LONGEST_LINE = 100  # operands: Python cannot compile one very long expression
 _MOST_STEPS = 10_000  # Arb walks a polygamma function's operand up to zero in whole steps, and cannot be interrupted
 

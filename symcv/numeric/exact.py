@@ -1,15 +1,16 @@
 """Decide things about one number: whether it exists, its sign, and whether it is exactly zero."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, comb, factorial, floor, prod
+from operator import neg
 
 from flint import arb, fmpz
 
 from symcv.algebra.factors import factor
-from symcv.algebra.normal import ALLOWED, ANY, Algebra, Signs
+from symcv.algebra.normal import ALLOWED, ANY, NEGATIVE, POSITIVE, Algebra, Signs
 from symcv.algebra.polynomials import TooLarge
 from symcv.core.derivatives import without_derivatives
 from symcv.core.errors import InputError
@@ -35,6 +36,8 @@ MOST_RATIONAL_BITS = 1 << 18
 MOST_TERMS = 20_000
 MOST_WRITTEN_OUT = 1_500_000  # nodes, where each 500 bits of an exact value count as one more
 TOO_LARGE = "a number is too large to work with at any precision within the limit"
+_OF_ALL: dict[str, Callable[..., Fraction | int]] = {"add": sum, "mul": prod, "min": min, "max": max}
+_OF_ONE: dict[str, Callable[..., Fraction | int]] = {"neg": neg, "abs": abs, "floor": floor, "ceiling": ceil}
 
 
 class Undefined(InputError):
@@ -54,7 +57,7 @@ def ball(node: Node, bits: int) -> arb:
 
 def _quick_signs(node: Node) -> Signs:
     value = ball(node, 256) if node.rational is None else node.rational
-    return Signs({1}) if value > 0 else Signs({-1}) if value < 0 else ANY
+    return POSITIVE if value > 0 else NEGATIVE if value < 0 else ANY
 
 
 def simplify(node: Node) -> Node:
@@ -154,7 +157,7 @@ def _resolve(node: Node) -> Node:
     if len(values) == len(args) and (value := _rational(op, values)) is not None:
         return number(value)
     if op in ("floor", "ceiling"):
-        return _floor(args[0]) if op == "floor" else _resolve_negative(_floor(_resolve_negative(args[0])))
+        return _floor(args[0]) if op == "floor" else _negative(_floor(_negative(args[0])))
     if op in ("min", "max"):
         return _extreme(op, args)
     if op == "mul" and ZERO in args:
@@ -165,7 +168,7 @@ def _resolve(node: Node) -> Node:
     return resolved
 
 
-def _resolve_negative(node: Node) -> Node:
+def _negative(node: Node) -> Node:
     return -node if node.rational is None else number(-node.rational)
 
 
@@ -221,19 +224,11 @@ def _rational(op: str, values: list[Fraction]) -> Fraction | int | None:
     x, y = values[0], values[-1]
     if sum(map(_bits, values)) > 4 * MOST_RATIONAL_BITS:
         return None
+    if op in _OF_ALL:
+        return _OF_ALL[op](values)
+    if op in _OF_ONE:
+        return _OF_ONE[op](x)
     match op:
-        case "add" | "mul" | "min" | "max":
-            return (
-                sum(values)
-                if op == "add"
-                else prod(values)
-                if op == "mul"
-                else min(values)
-                if op == "min"
-                else max(values)
-            )
-        case "neg" | "abs" | "floor" | "ceiling":
-            return -x if op == "neg" else abs(x) if op == "abs" else floor(x) if op == "floor" else ceil(x)
         case "div":
             return x / y
         case "pow" | "sqrt":

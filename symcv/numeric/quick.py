@@ -8,7 +8,7 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from symcv.core.tree import BINDERS, ONE, Node, links, subterms, variable
-from symcv.numeric.balls import LOCK, compile_ball
+from symcv.numeric.balls import LOCK, QUICK_EXPONENTS, compile_ball
 from symcv.numeric.costs import require_affordable
 from symcv.numeric.exact import ball
 from symcv.numeric.inputs import Ratio, ratio
@@ -135,7 +135,7 @@ class _Source:
             return None if i is None else f"arb(a{i}) if b{i} == 1 else arb(a{i}) / b{i}"
 
         def rest(term: Node) -> Node:
-            if term.rational in (2, 0.5):  # these exponents have rules of their own
+            if term.rational in QUICK_EXPONENTS:
                 return term
             if term not in operands and (text := operand(term)):
                 operands[term] = variable(f"v{len(operands)}"), text

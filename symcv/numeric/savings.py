@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from flint import arb
 
 from symcv.core.functions import exp, log
-from symcv.core.tree import E, Node, multiply, subterms
+from symcv.core.tree import E, Node, multiply, replace, subterms
 from symcv.numeric.balls import compile_ball, precision
 
 _ROUGH = 128  # bits
@@ -41,10 +41,7 @@ def compile_sparing(node: Node, names: Sequence[str]) -> Callable[..., arb]:
 
     @cache
     def taking(branch: Node) -> Callable[..., arb]:
-        def replace(term: Node) -> Node:
-            return branch if term is choice else Node(term.op, tuple(map(replace, term.args)), term.value)
-
-        return compile_sparing(replace(node), names)
+        return compile_sparing(replace(node, choice, branch), names)
 
     def value(*balls: arb) -> arb:
         with precision(_ROUGH):

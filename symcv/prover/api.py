@@ -11,7 +11,7 @@ from symcv.core.errors import InputError, shown
 from symcv.core.tree import CONDITIONS
 from symcv.core.verdicts import Verdict
 from symcv.formulas import formula
-from symcv.kernel.claims import Claim
+from symcv.kernel.claims import Claim, whole_variables
 from symcv.prover import decide, workers
 from symcv.prover.best import Best, enclose_best
 from symcv.prover.results import Result
@@ -28,7 +28,7 @@ def read_claim(statement: Any, given: Names = (), integers: Names = ()) -> Claim
     read = formula(statement, given=given, integers=integers)
     if read.tree.op not in CONDITIONS:
         raise InputError(f"{to_text(read.tree)} is not a claim: it needs a relation, such as <= or =")
-    whole = {h: h.args[0].value for h in read.hypotheses if h.op == "integer" and h.args[0].op == "variable"}
+    whole = whole_variables(read.hypotheses)
     claim = Claim(read.tree, tuple(h for h in read.hypotheses if h not in whole), frozenset(whole.values()))
     if strangers := sorted(claim.integers - claim.variables):
         known = ", ".join(sorted(claim.variables)) or "none"

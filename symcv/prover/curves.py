@@ -11,8 +11,9 @@ from symcv.core.functions import exp, log, sqrt
 from symcv.core.tree import HALF, ONE, PI, ZERO, E, Node, number, variable
 from symcv.kernel.goals import Goal
 from symcv.numeric.balls import precision, to_fraction
+from symcv.prover.grouping import coefficients
 from symcv.prover.regions import evaluator, is_tiny, region_of, sign_of
-from symcv.prover.roots import coefficients, roots
+from symcv.prover.roots import roots
 from symcv.prover.shapes import atoms
 from symcv.prover.slopes import slopes
 

@@ -6,9 +6,10 @@ from functools import lru_cache
 
 from symcv.algebra.factors import factor
 from symcv.algebra.normal import ANY, POSITIVE, Algebra
-from symcv.algebra.polynomials import UNIT, Monomial, Poly, TooLarge, expand, monomial_tree, total
+from symcv.algebra.polynomials import UNIT, Poly, TooLarge, expand, monomial_tree
 from symcv.core.functions import exp, log, sqrt
 from symcv.core.tree import PI, ZERO, Node, apply, number
+from symcv.prover.grouping import coefficients
 
 _DEEPEST = 6
 
@@ -19,15 +20,6 @@ def roots(term: Node, name: str) -> tuple[Node, ...]:
         return tuple(dict.fromkeys(_roots(term, name, _DEEPEST)))
     except TooLarge:
         return ()
-
-
-def coefficients(poly: Poly, name: str) -> dict[Monomial, Poly]:
-    """Collect the terms by the part that depends on a variable."""
-    groups: dict[Monomial, list[Poly]] = {}
-    for monomial, c in poly.ordered:
-        varying = frozenset(power for power in monomial if name in power[0].variables)
-        groups.setdefault(varying, []).append(Poly([(monomial - varying, c)]))
-    return {varying: total(parts) for varying, parts in groups.items()}
 
 
 def _roots(term: Node, name: str, depth: int) -> Iterator[Node]:

@@ -1,16 +1,16 @@
 """What the methods ask about the shape of a goal."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor
 
 from flint import arb
 
-from symcv.algebra.polynomials import Monomial, Poly, Rational, expand, is_compound, total
+from symcv.algebra.polynomials import Rational, expand, is_compound
 from symcv.core.tree import INFINITY, Node, number, subterms, variable
 from symcv.kernel.goals import Goal
 from symcv.numeric.balls import to_fraction
+from symcv.prover.grouping import grouped
 from symcv.prover.regions import region_of
 from symcv.prover.roots import roots
 
@@ -34,14 +34,6 @@ def is_algebraic_power(base: Node, exponent: Rational, names: frozenset[str]) ->
 
 def is_algebraic(term: Node, names: frozenset[str]) -> bool:
     return all(is_algebraic_power(*power, names) for monomial in expand(term).terms for power in monomial)
-
-
-def grouped(poly: Poly, marks: Callable[[Node, Rational], bool]) -> dict[Monomial, Poly]:
-    """Collect the terms by the product of their marked powers, which are left in."""
-    groups: dict[Monomial, list[Poly]] = {}
-    for monomial, c in poly.ordered:
-        groups.setdefault(frozenset(power for power in monomial if marks(*power)), []).append(Poly([(monomial, c)]))
-    return {key: total(parts) for key, parts in groups.items()}
 
 
 def atoms(term: Node, *ops: str) -> list[Node]:

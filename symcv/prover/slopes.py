@@ -9,8 +9,9 @@ from symcv.algebra.polynomials import term as power_product
 from symcv.core.derivatives import NotDifferentiable, derivative
 from symcv.core.tree import Node, multiply, number, variable
 from symcv.kernel.goals import Goal
+from symcv.prover.grouping import grouped
 from symcv.prover.regions import region_of
-from symcv.prover.shapes import difficulty, grouped, is_algebraic_power
+from symcv.prover.shapes import difficulty, is_algebraic_power
 
 _MOST_DIVISORS = 5
 

@@ -39,13 +39,13 @@ def _growth(goal: Goal, binder: Node, total: Node) -> tuple[list[Goal], Goal, No
     inside, body, x = open_binder(goal, binder, total.variables)
     _, bound, low, high = binder.args
     total = substitute(total, {bound.value: x})
-    conditions = _ends_are_sound(goal, binder)
+    conditions, is_finite = _ends_are_sound(goal, binder), low not in INFINITIES and high not in INFINITIES
     if binder.op == "sum":
         rate, high = substitute(total, {x.value: x + 1}) - total, high if high in INFINITIES else high + 1
     else:
         rate = derivative(total, x.value)
     conditions.append(inside.asking(body + total + rate, "defined"))
-    if low not in INFINITIES and high not in INFINITIES:
+    if is_finite:
         conditions.append(goal.asking(high - low, ">="))
     simple = inside.context.algebra.normal(total)
     if binder.op == "integral":
@@ -57,7 +57,7 @@ def _growth(goal: Goal, binder: Node, total: Node) -> tuple[list[Goal], Goal, No
         exists, value = value_at(goal, simple if by_limit else total, x.value, end, side, by_limit)
         conditions.append(exists)
         values.append(value)
-    if binder.op == "integral" and low not in INFINITIES and high not in INFINITIES:
+    if binder.op == "integral" and is_finite:
         conditions.append(goal.asking(high - low, ">"))
     return conditions, inside, body, rate, values[0] - values[1]
 
@@ -102,12 +102,8 @@ class Telescope(Rule):
         conditions, inside, body, rate, growth = _growth(goal, self.binder, self.total)
         sign, relation = (self.side, ">=") if self.side else (1, "=")
         termwise = inside.asking((rate - body) * sign, relation)
-        return [
-            goal.defining(self.binder),
-            *conditions,
-            termwise,
-            goal.assuming(Fact((growth - self.binder) * sign, relation)),
-        ]
+        compared = goal.assuming(Fact((growth - self.binder) * sign, relation))
+        return [goal.defining(self.binder), *conditions, termwise, compared]
 
 
 @dataclass(frozen=True)

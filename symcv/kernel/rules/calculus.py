@@ -75,16 +75,14 @@ class Arch(Rule):
         others = goal.without(name)
         between = others.assuming(*(fact for end, side, _ in ends for fact in beyond(name, end, side, ">")))
         width = ZERO if self.low in INFINITIES or self.high in INFINITIES else self.high - self.low
-        start = others.assuming(Fact(width, ">=" if width is ZERO or not self._is_apart() else ">"))
+        apart = self.low_by_limit or self.high_by_limit or self.strict_inside
+        start = others.assuming(Fact(width, ">" if apart and width is not ZERO else ">="))
         values = [value_at(start, term, name, *end) for end in ends]
         slope = derivative(term, name)
         bend = derivative(between.context.algebra.normal(slope / self.scale), name)
         return [
-            *(
-                x
-                for end, side, by_limit in ends
-                for x in _lies_beyond(goal, name, end, side, by_limit or self.strict_inside)
-            ),
+            *_lies_beyond(goal, name, self.low, 1, self.low_by_limit or self.strict_inside),
+            *_lies_beyond(goal, name, self.high, -1, self.high_by_limit or self.strict_inside),
             between.asking(term + slope + self.scale, "defined"),
             between.asking(self.scale, ">"),
             between.asking(bend, "defined"),
@@ -92,6 +90,3 @@ class Arch(Rule):
             *(start.asking(value, at_ends) for _, value in values),
             between.asking(-bend, inside),
         ]
-
-    def _is_apart(self) -> bool:
-        return self.low_by_limit or self.high_by_limit or self.strict_inside

@@ -58,13 +58,9 @@ class Let(Rule):
 
     def premises(self, goal: Goal) -> list[Goal]:
         require(self.name not in goal.variables | self.term.variables, f"{self.name} is not a new name")
-        new, algebra = variable(self.name), goal.context.algebra
-        value = algebra.poly(self.term)
-        integers = (
-            goal.integers | {self.name}
-            if goal.context.is_evident(Fact(self.term, "integer"))
-            else goal.integers - {self.name}
-        )
+        new, value = variable(self.name), goal.context.algebra.poly(self.term)
+        is_whole = goal.context.is_evident(Fact(self.term, "integer"))
+        integers = goal.integers | {self.name} if is_whole else goal.integers - {self.name}
         claim, *given = (Fact(replace(term, value.tree, new), relation) for term, relation in (goal.claim, *goal.given))
         return [goal.defining(self.term), Goal.make([*given, Fact(new - self.term, "=")], integers, claim)]
 

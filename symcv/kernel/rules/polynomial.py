@@ -144,8 +144,7 @@ class _Encoding:
         for end, is_open, side in (values.low, values.low_open, ">"), (values.high, values.high_open, "<"):
             if not isinstance(end, float) and abs(end.numerator) < end.denominator << 1024:
                 # Short numerals keep z3 quick.
-                short = (
-                    end if end.denominator <= scale else Fraction((floor if side == ">" else ceil)(end * scale), scale)
-                )
+                outwards = floor if side == ">" else ceil
+                short = end if end.denominator <= scale else Fraction(outwards(end * scale), scale)
                 self.state(f"({side if is_open or short != end else side + '='} {name} {_numeral(short)})")
         return name

@@ -25,9 +25,9 @@ from symcv.kernel.goals import Fact, Goal
 from symcv.kernel.proofs import Rule
 from symcv.kernel.rules import Cases, Dominated, EulerIntegral, Finite, Forget, Let, Limit, Peel, Telescope
 from symcv.kernel.rules.binders import open_binder
+from symcv.prover.grouping import coefficients
 from symcv.prover.plans import EVIDENT, Move, Plan, chain
 from symcv.prover.regions import region_of
-from symcv.prover.roots import coefficients
 from symcv.prover.shapes import atoms
 
 

@@ -10,12 +10,13 @@ from symcv.core.tree import BINDERS, number, subterms, variable
 from symcv.kernel.goals import Fact, Goal
 from symcv.kernel.rules import Apply, Cases, Forget, Have, Product, Sum, WhereDefined
 from symcv.kernel.rules.lines import slope_in
+from symcv.prover.grouping import grouped, is_varying_exponential
 from symcv.prover.methods.contradiction import by_contradiction
 from symcv.prover.plans import EVIDENT, Move, Plan, chain, have, without
 from symcv.prover.plausibility import looks_false
 from symcv.prover.regions import region_of
 from symcv.prover.roots import roots
-from symcv.prover.shapes import atoms, grouped, hardness, is_algebraic
+from symcv.prover.shapes import atoms, hardness, is_algebraic
 
 
 def _is_bound(fact: Fact) -> bool:
@@ -93,7 +94,7 @@ def _without_signed_factors(rest: Goal, fact: Fact) -> Plan | None:
 
 def _logged(rest: Goal, fact: Fact) -> Plan | None:
     """Take logarithms of a comparison between two products of exponentials."""
-    groups = grouped(expand(fact.term), lambda base, _: base.op == "exp" and bool(base.variables))
+    groups = grouped(expand(fact.term), is_varying_exponential)
     sides = {rest.context.algebra.signs(poly): poly for poly in groups.values()}
     is_shared = not set(atoms(fact.term, "exp")).isdisjoint(atoms(rest.claim.term, "exp"))
     is_explicit = any(slope_in(fact.term, name) for name in fact.term.variables)

@@ -7,10 +7,11 @@ from symcv.algebra.polynomials import Poly, Rational, expand, magnitude, monomia
 from symcv.core.tree import ZERO, Node, multiply, number
 from symcv.kernel.goals import Fact, Goal
 from symcv.kernel.rules import Apply, Cases, Forget, Product
+from symcv.prover.grouping import grouped
 from symcv.prover.plans import Move, Plan, chain, have
 from symcv.prover.plausibility import positive
 from symcv.prover.regions import region_of
-from symcv.prover.shapes import atoms, grouped, hardness, is_algebraic, is_small_exponent
+from symcv.prover.shapes import atoms, hardness, is_algebraic, is_small_exponent
 from symcv.prover.slopes import numerator
 
 

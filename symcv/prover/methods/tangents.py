@@ -5,15 +5,16 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from symcv.algebra.polynomials import Poly, coefficient, expand, monomial_tree, total
+from symcv.algebra.polynomials import coefficient, expand, monomial_tree, total
 from symcv.core.derivatives import derivative
 from symcv.core.functions import exp, log
 from symcv.core.tree import HALF, ONE, ZERO, Node, add, apply, fresh_variable, substitute, variable
 from symcv.kernel.goals import Fact, Goal
 from symcv.kernel.rules import Forget, Let, Product, Substitute, Sum
+from symcv.prover.grouping import grouped, is_varying_exponential, weights
 from symcv.prover.plans import EVIDENT, Move, Plan, chain, have
 from symcv.prover.regions import is_tiny, region_of
-from symcv.prover.shapes import atoms, grouped, hardness, is_algebraic_power
+from symcv.prover.shapes import atoms, hardness, is_algebraic_power
 
 _HIGHEST_DEGREE = 8
 
@@ -26,22 +27,20 @@ class _Replacement(NamedTuple):
 def _logarithms(goal: Goal) -> Iterator[tuple[Node, Node]]:
     """Weights w and operands z of terms w ln z: each logarithm, and those with proportional weights joined."""
     poly, algebra = expand(goal.claim.term), goal.context.algebra
-    weights = {base: w for base in poly.bases if base.op == "log" and (w := coefficient(poly, base))}
-    for base, weight in weights.items():
+    logs = {base: w for base in poly.bases if base.op == "log" and (w := coefficient(poly, base))}
+    for base, weight in logs.items():
         if base.variables:
             yield weight.tree, base.args[0]
             leading, c = weight.ordered[0]
-            ratios = {other: Fraction(w.terms.get(leading, 0)) / c for other, w in weights.items()}
-            joined = [expand(other) * q for other, q in ratios.items() if not weights[other] - weight * q]
+            ratios = {other: Fraction(w.terms.get(leading, 0)) / c for other, w in logs.items()}
+            joined = [expand(other) * q for other, q in ratios.items() if not logs[other] - weight * q]
             if len(joined) > 1:
                 yield weight.tree, algebra.exp(total(joined)).tree
 
 
 def _exponentials(goal: Goal) -> Iterator[tuple[Node, Node]]:
-    groups = grouped(expand(goal.claim.term), lambda base, _: base.op == "exp" and bool(base.variables))
-    for key, poly in groups.items():
+    for key, weight in weights(expand(goal.claim.term), is_varying_exponential).items():
         if key:
-            weight = Poly((monomial - key, c) for monomial, c in poly.terms.items())
             yield weight.tree, goal.context.algebra.log(expand(monomial_tree(key))).tree
 
 
