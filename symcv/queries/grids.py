@@ -23,6 +23,7 @@ from symcv.numeric.inputs import ratio
 from symcv.numeric.quick import compile_test
 from symcv.parameters.binding import names_in
 from symcv.parameters.checks import exact_values, require
+from symcv.queries.products import with_flat_exponents
 
 if TYPE_CHECKING:
     from symcv.queries.answers import Answer
@@ -152,7 +153,7 @@ def _quickly(tree: Node, hypotheses: tuple[Node, ...], axes: dict[str, list[Any]
             name: [NAN if not x else arb(x[0]) / x[1] if x[1] > 1 else arb(x[0]) for x in axis]
             for name, axis in pairs.items()
         }
-        results = list(map(rounder(digits), balls_over(tree, balls)))
+        results = list(map(rounder(digits), balls_over(with_flat_exponents(tree), balls)))
     groups: dict[tuple[str, ...], list[Node]] = {(name,): [] for name, axis in pairs.items() if None in axis}
     for hypothesis in hypotheses:
         over = tuple(name for name in axes if name in hypothesis.variables and len(axes[name]) > 1)

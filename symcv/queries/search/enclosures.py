@@ -10,6 +10,7 @@ from symcv.core.functions import FUNCTIONS, unfold
 from symcv.core.tree import ONE, Node, add, apply, multiply, subterms, variable
 from symcv.numeric.balls import compile_ball
 from symcv.numeric.exact import resolve
+from symcv.queries.products import factors
 from symcv.queries.search import intervals as iv
 from symcv.queries.search.intervals import Interval, X
 
@@ -67,7 +68,7 @@ class Program:
         if op == "div" and args[0] is ONE:
             return ONE / self._lower(args[1])
         if op in ("add", "mul", "div", "neg"):
-            parts, join = (list(args), add) if op == "add" else (self._factors(term), multiply)
+            parts, join = (list(args), add) if op == "add" else (factors(term), multiply)
             fixed = [part for part in parts if not self._varies(part)]
             return join(map(self._lower, [join(fixed)] * bool(fixed) + list(filter(self._varies, parts))))
         if op == "pow" and args[0].op == "e":
@@ -81,13 +82,6 @@ class Program:
         if op not in (*FUNCTIONS, "pow") or op == "polygamma":
             raise InputError(f"cannot search along a formula in which {' or '.join(self.unknowns)} is inside a {op}")
         return Node(op, tuple(map(self._lower, args)))
-
-    def _factors(self, term: Node) -> list[Node]:
-        if term.op == "mul":
-            return [factor for arg in term.args for factor in self._factors(arg)]
-        if term.op == "neg":
-            return [-ONE, *self._factors(term.args[0])]
-        return [*self._factors(term.args[0]), ONE / term.args[1]] if term.op == "div" else [term]
 
     def enclose(self, inputs: Sequence[Interval]) -> Enclosure | None:
         """None if the formula is defined nowhere in the box."""
