@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from symcv.checking.manuscripts.sources import Place
@@ -42,6 +42,11 @@ NAME = re.compile(
         |\^\s*(?:\*|\\(?:star|ast|prime)\b|\{{\s*(?:\*|\\(?:star|ast|prime))\s*\}})))*""",
     re.VERBOSE,
 )
+CALL = re.compile(
+    rf"(?P<name>{NAME.pattern}|\\(?:operatorname|math(?:rm|sf)|text)\s*\{{\w+\}})\s*\((?P<parameters>[^()]*)\)",
+    re.VERBOSE,
+)
+_SCRIPT = re.compile(r"\s*[_^]")
 _DOTS = re.compile(r"\\[lc]?dots[a-z]?|\.\.\.?|…")
 
 
@@ -74,9 +79,25 @@ def group_end(text: str, start: int) -> int:
     return next((token.end() for token in outermost(text, start) if nesting(token[0]) <= 0), len(text))
 
 
+def past_scripts(text: str, at: int) -> int:
+    while script := _SCRIPT.match(text, at):
+        at = group_end(text, script.end())
+    return at
+
+
+def split_at(text: str, *separators: str) -> list[str]:
+    cuts = [token for token in outermost(text) if token[0] in separators]
+    starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(text)]
+    return [text[start:end] for start, end in zip(starts, ends, strict=True)]
+
+
 def split_at_commas(text: str) -> list[str]:
-    cuts = [-1, *(token.start() for token in outermost(text) if token[0] == ","), len(text)]
-    return [text[start + 1 : end] for start, end in zip(cuts, cuts[1:], strict=False)]
+    return split_at(text, ",")
+
+
+def arguments_in(text: str) -> list[str]:
+    r"""Those of a call. One \| separates two, as in a divergence, whereas a pair makes a norm."""
+    return split_at(text, ",", ";", *[r"\|"] * (text.count(r"\|") == 1))
 
 
 def has_relation(text: str) -> bool:
@@ -119,6 +140,15 @@ class Chain:
     def signs(self) -> list[str]:
         return [sign_of(cut[0]) or "" for cut in self._cuts]
 
+    def as_comparisons(self) -> "Chain":
+        """With `x in [a, b)` as `a <= x < b`."""
+        interval = re.fullmatch(r"([(\[])(.*)([)\]])", self.sides[1]) if self.signs == ["in"] else None
+        ends = split_at_commas(interval[2]) if interval and is_balanced(interval[2]) else []
+        if not interval or len(ends) != 2 or "infty" in interval[2] or len(split_at_commas(self.sides[0])) > 1:
+            return self
+        low, high = (r"\le" if bracket in "[]" else "<" for bracket in (interval[1], interval[3]))
+        return replace(self, text=f"{ends[0]} {low} {self.sides[0]} {high} {ends[1]}", place=self.place_of(0))
+
     def place_of(self, link: int) -> Place:
         return Place(self.place.file, self.place.line + self.text.count("\n", 0, self._cuts[link].start()))
 
@@ -133,6 +163,11 @@ class Chain:
             if lists := [side for side in candidates if is_name_list(side)]:
                 return [name.strip() for side in lists for name in split_at_commas(side) if is_name(name)]
         return []
+
+    @cached_property
+    def is_bounding(self) -> bool:
+        """Whether it puts a variable between two bounds, as `0 < p < 1` does."""
+        return len(self.signs) == 2 and "=" not in self.signs and is_name_list(self.sides[1].strip("| "))
 
     @cached_property
     def is_range(self) -> bool:

@@ -6,22 +6,27 @@ from dataclasses import dataclass, field, replace
 from symcv.checking.manuscripts import wording
 from symcv.checking.manuscripts.chains import COMPARISONS, Chain, is_name
 from symcv.checking.manuscripts.declarations import Declaration
-from symcv.checking.manuscripts.facts import Context, Fact, Kind
+from symcv.checking.manuscripts.facts import Context, Doubt, Fact, Kind
+from symcv.checking.manuscripts.introductions import is_new
 from symcv.checking.manuscripts.sentences import Phrase, groups
 from symcv.checking.manuscripts.terms import letters_of, name_of
 from symcv.checking.manuscripts.wording import LOCAL, Role
+
+_SHORT = 25  # characters, in a side note
+_VALUE = re.compile(r"probability(?: of| is)?(?: at (?:most|least)| no (?:more|less) than)?$")
+_COUNTS = re.compile(r"there are$")
+_PIECEWISE = re.compile(r"\b(?:if|otherwise|when|else)\b")
 
 
 @dataclass
 class Clause:
     phrases: list[Phrase]
-    words: str  # of the whole sentence, like the next two
-    denial: str
+    words: str  # of the whole sentence, like the next
     asserts: bool
     here: Context
     doubts: list[str] = field(default_factory=list)  # on all its claims
     claims: list[Phrase] = field(default_factory=list)
-    denied: list[Phrase] = field(default_factory=list)
+    denied: dict[int, str] = field(default_factory=dict)  # why a claim may not be asserted, by the id of its phrase
 
     def enter(self) -> None:
         here = self.here
@@ -29,11 +34,12 @@ class Clause:
         for group in groups(self.phrases):
             self._sort(group, introduced, narrowed)
         local = self._add_facts(introduced, narrowed)
-        for names, reason, lasting in introduced.doubts + narrowed.doubts:
-            here.doubt(names, reason, lasting=lasting or bool(wording.STANDING.search(self.words)))
-        if hedge := wording.HEDGE.search(self.words):
+        for names, doubt, lasting in introduced.doubts + narrowed.doubts:
+            lasting = lasting or bool(wording.STANDING.search(self.words))
+            here.doubt(names, doubt.reason, lasting=lasting, only_narrows=doubt.only_narrows)
+        if hedge := wording.HEDGE.search(self._without_values()):
             self._hedge(hedge[0])
-        if self.claims:
+        if len(self.claims) > len(self.denied):
             # A conditional part after another claim leaves it open which of them a proof is about.
             here.conditional_clauses += bool(local or here.conditional_clauses) + bool(local and here.has_claim)
             here.has_claim = True
@@ -43,10 +49,18 @@ class Clause:
         phrase = group[0]
         chain, role = phrase.chain, phrase.role
         if role is Role.REASON and chain.is_range and not self._is_defined(chain) and chain.signs != ["="]:
-            role = Role.SUPPOSE  # since x > 0 recalls a condition
-        if chain.signs and (role is Role.MENTION or (self.denial and (phrase.is_claim or _is_denied(phrase)))):
-            narrowed.doubts.append((letters_of(chain.text), f"line {chain.place.line} may impose a condition", False))
-            self.denied += [phrase] if phrase.is_claim and chain.signs[0] in COMPARISONS else []
+            is_recalled = not (
+                phrase.is_derivation or (chain.displayed and len(chain.text) > _SHORT)
+            ) and not re.search(r"(?:inequality|theorem|lemma|ref)\W*$", phrase.lead)
+            role = (Role.LET if is_new(chain, self.here) else Role.SUPPOSE) if is_recalled else role  # since x > 0
+        denial = self._denial(phrase) if chain.signs else ""
+        if denial or (chain.signs and role is Role.MENTION):
+            if not phrase.is_derivation or not chain.displayed:
+                doubt = Doubt(f"line {chain.place.line} may impose a condition", only_narrows=True)
+                narrowed.doubts.append((letters_of(chain.text), doubt, False))
+            if chain.signs[0] in COMPARISONS and (phrase.is_claim or (role is Role.MENTION and not chain.is_range)):
+                self.claims.append(phrase)
+                self.denied[id(phrase)] = f'the sentence says "{denial}"' if denial else "it reads like a requirement"
         elif phrase.is_claim and role is phrase.role:
             self.claims.append(phrase)
         else:
@@ -55,6 +69,26 @@ class Clause:
                 group, self._kind(phrase, role)
             )
 
+    def _denial(self, phrase: Phrase) -> str:
+        words = re.sub(r"\b(?:non|or) ?(?=zero|negative)", "", self.words)
+        if not phrase.is_claim:
+            lead = re.split("[,;:] (?:and|so|but|which)|[;:]", phrase.lead)[-1]
+            lead = re.sub(r"\bfails? with probability$", "", lead)
+            near = f"{lead} ⋄ {re.split('[,;]|then', phrase.trail)[0]}"
+            words = re.sub(r"contradiction|(?:if and )?only if", "", near) if wording.DENIAL.search(words) else ""
+        elif not phrase.is_derivation:
+            words = re.sub(r"^[^⋄]*(?:\b(?:because|since)\b|;)|, so\b[^⋄]*$", "", words)
+        found = (wording.DISOWNS if phrase.is_claim and phrase.is_derivation else wording.DENIAL).search(words)
+        return found[0] if found else ""
+
+    def _without_values(self) -> str:
+        """The words, less those that look like a hedge but only announce a value: `it has probability at most ...`."""
+        words = self.words
+        for phrase in self.phrases:
+            if phrase.chain.signs and (found := (_COUNTS if _is_counted(phrase) else _VALUE).search(phrase.lead)):
+                words = words.replace(f"{found[0]} ⋄", " ⋄")
+        return words
+
     def _kind(self, phrase: Phrase, role: Role) -> Kind:
         chain = phrase.chain
         if not self.asserts and wording.STANDING.search(self.words):
@@ -62,6 +96,13 @@ class Clause:
         if chain.signs[:1] in (["="], [":="]) and role in (Role.WHERE, Role.LET):
             is_trial = self.asserts and re.search(r"ing\b", phrase.lead) and not letters_of(chain.sides[1])
             return Kind.LOCAL if is_trial else Kind.INTRODUCED  # taking x = 1 gives ...
+        is_named = chain.signs == ["="] and is_name(chain.sides[0]) and bool(letters_of(chain.sides[1]))
+        if (
+            is_named
+            and role is Role.IF
+            and not (_PIECEWISE.search(phrase.lead) or self.here.knows(name_of(chain.sides[0])))
+        ):
+            return Kind.INTRODUCED  # for B = n/k
         if role not in LOCAL:
             is_first_case = re.search(r"\bfirst\b", phrase.lead) and self._narrows(chain)
             return Kind.SUPPOSED if role is Role.SUPPOSE or is_first_case else Kind.INTRODUCED
@@ -69,14 +110,29 @@ class Clause:
             return Kind.LOCAL
         sets_scene = any(other.role in (Role.LET, Role.SUPPOSE) for other in self.phrases)
         lasts = role is Role.WHERE if sets_scene else self.here.kind in ("theorem", "item")
-        return Kind.INTRODUCED if lasts else Kind.LOCAL
+        return Kind.INTRODUCED if lasts or self._lingers(phrase) else Kind.LOCAL
+
+    def _lingers(self, phrase: Phrase) -> bool:
+        """Whether it gives variables their first range, and not as one case among others."""
+        before = phrase.lead.removesuffix(phrase.introduction)
+        cases = "if|when|whenever|provided|once" + "|at|on" * (not _is_counted(phrase))
+        is_case = re.search(rf"\b(?:{cases})$", before) or "case" in self.words
+        is_index = any(
+            f"_{name}" in other.chain.text
+            for name in phrase.chain.subjects
+            for other in self.phrases
+            if other.chain.is_range and "=" not in other.chain.signs
+        )
+        return not (is_case or is_index or _PIECEWISE.search(self.words)) and is_new(phrase.chain, self.here)
 
     def _add_facts(self, introduced: Declaration, narrowed: Declaration) -> list[Fact]:
         """Return those that hold for this clause only."""
         here = self.here
-        piecewise = bool(re.search(r"\b(?:if|otherwise|when|else)\b", self.words)) and not self.asserts
+        piecewise = bool(_PIECEWISE.search(self.words)) and not self.asserts
         for name in introduced.defined + narrowed.defined if piecewise else ():
             here.notation.functions.pop(name, None)
+        lingering = {p.chain.place for p in self.phrases if p.role in LOCAL and self._lingers(p)}
+        unknown = {name for fact in introduced.facts + narrowed.facts for name in fact.subjects if not here.knows(name)}
         also_new = [f for f in narrowed.facts if any(f.subjects & other.subjects for other in introduced.facts)]
         here.make_way(introduced.facts + also_new, introduces=True)
         here.make_way(narrowed.facts, introduces=False)
@@ -90,7 +146,8 @@ class Clause:
             if local and fact not in local and not self.claims and (piecewise or is_for_range):
                 fact = replace(fact, under=frozenset(each.node for each in local))
                 here.doubt(fact.node.variables, f"line {fact.place.line} states a condition for a range of values")
-            here.add(replace(fact, is_occasional=bool(wording.OCCASIONAL.search(self.words))))
+            lingers = fact in local and fact.place in lingering and not fact.defines and fact.subjects <= unknown
+            here.add(replace(fact, lingers=lingers, is_occasional=bool(wording.OCCASIONAL.search(self.words))))
         return local
 
     def _hedge(self, word: str) -> None:
@@ -98,7 +155,8 @@ class Clause:
         named = [name_of(name) for phrase in self.phrases if not phrase.is_claim for name in phrase.chain.subjects]
         if named or self.claims:
             names = named or letters_of(*(phrase.chain.text for phrase in self.claims))
-            self.here.doubt(names, f'line {self.phrases[0].chain.place.line} says "{word}"')
+            reason = f'line {self.phrases[0].chain.place.line} says "{word}"'
+            self.here.doubt(names, reason, only_narrows=not (named and wording.QUANTIFIES.fullmatch(word)))
 
     def _narrows(self, chain: Chain) -> bool:
         return any(name_of(name) in fact.subjects for name in chain.subjects for fact in self.here.facts)
@@ -108,6 +166,6 @@ class Clause:
         return any(name_of(side) in defined for side in chain.sides if is_name(side))
 
 
-def _is_denied(phrase: Phrase) -> bool:
-    words = f"{phrase.lead} ⋄ {re.split('[,;]|then', phrase.trail)[0]}"
-    return bool(wording.DENIAL.search(re.sub(r"contradiction|(?:if and )?only if", "", words)))
+def _is_counted(phrase: Phrase) -> bool:
+    """As in `N >= 2 arms`."""
+    return phrase.chain.is_range and bool(re.match(r"[a-z]{2,}s\b(?<!ess)(?<!holds)(?<!gives)(?<!this)", phrase.trail))

@@ -20,6 +20,7 @@ from symcv.syntax import to_text
 
 Lines = Collection[tuple[object, Node]]  # places with their statements
 
+_OPPOSITES = {"<": [">="], "<=": [">"], ">": ["<="], ">=": ["<"], "=": ["<", ">"], "!=": ["="]}
 _MOST_PREMISES = 6
 _HASTE = 3  # by which the time is divided for a second try, which succeeds at once or hardly ever
 _CANNOT_OPEN = "it turns on terms that cannot be opened"
@@ -43,7 +44,7 @@ class Decision:
                 self.first = self._settle(step.statement, step.given.values(), self.notes)
                 if self.first.verdict is Verdict.PROVED:
                     self.outcome = self._checked(Verdict.PROVED)
-                elif self.first.verdict is Verdict.REFUTED and not self.is_opaque:
+                elif self.first.verdict is Verdict.REFUTED and not self.is_opaque and not step.denial:
                     self.outcome = self._judge_failure(self.first)
         except InputError as error:
             self.outcome = Skipped(*step.place, str(error), step.source)
@@ -75,6 +76,12 @@ class Decision:
 
     def finish(self, settled: Lines, failing: Lines) -> Checked | Skipped:
         """The `settled` lines add nothing. The `failing` ones may excuse a failure, but support no proof."""
+        step, outcome = self.step, self._with_lines(settled, failing)
+        if step.denial and not (isinstance(outcome, Checked) and outcome.verdict is Verdict.PROVED):
+            return Skipped(*step.place, f"it may not be asserted, as {step.denial}", step.source)
+        return outcome
+
+    def _with_lines(self, settled: Lines, failing: Lines) -> Checked | Skipped:
         step, outcome = self.step, self.outcome
         if isinstance(outcome, Skipped) or (outcome is not None and outcome.verdict is Verdict.PROVED):
             return outcome
@@ -162,7 +169,7 @@ class Decision:
         step = self.step
         stated = [*step.given.values(), *step.possible.values()]
         ranged = frozenset().union(*(node.variables for node in step.given.values()))
-        doubts = list(step.doubts)
+        doubts = [doubt.reason for doubt in step.doubts if not doubt.only_narrows]
         if loose := sorted(step.statement.variables - ranged):
             doubts.insert(0, f"no range is stated for {', '.join(loose)}")
         if any(not node.variables.isdisjoint(step.unknowns) for node in stated):
@@ -196,6 +203,9 @@ class Decision:
             binary = self._settle(_binary(step.statement), map(_binary, stated + positive), [])
             if binary.verdict is not Verdict.REFUTED:
                 doubts, advice = ["it was not seen to fail if log is to base 2"], "log 2' or 'symcv: log e"
+        narrowing = [doubt.reason for doubt in step.doubts if doubt.only_narrows]
+        if narrowing and (doubts or not self._fails_throughout(list(step.given.values()))):
+            doubts += narrowing
         values = [line for line in failure.explanation if not UNKNOWN.search(line)]
         point = {name: value for name, value in (failure.witness_text or {}).items() if name not in step.unknowns}
         if not doubts:
@@ -203,6 +213,14 @@ class Decision:
         why = f"not called refuted, since {'; '.join(list(dict.fromkeys(doubts))[:3])}"
         checked = self._checked(Verdict.UNDECIDED, why, f"to settle it, add a comment such as 'symcv: {advice}'")
         return replace(checked, witness=point)
+
+    def _fails_throughout(self, conditions: list[Node]) -> bool:
+        statement = self.step.statement
+        for sign in _OPPOSITES[statement.op]:
+            opposite = apply(sign, *statement.args)
+            if self._settle(opposite, conditions, []).verdict is Verdict.PROVED:
+                return True
+        return False
 
     def _checked(
         self, verdict: Verdict, *notes: str, given: Iterable[Fact] | None = None, premises: Collection[Fact] = ()

@@ -4,8 +4,16 @@ import re
 from dataclasses import dataclass, field
 
 from symcv.checking.manuscripts import wording
-from symcv.checking.manuscripts.chains import COMPARISONS, NAME, Chain, is_name, is_name_list, split_at_commas
-from symcv.checking.manuscripts.facts import Context, Fact, Kind
+from symcv.checking.manuscripts.chains import (
+    CALL,
+    COMPARISONS,
+    Chain,
+    arguments_in,
+    is_name,
+    is_name_list,
+    split_at_commas,
+)
+from symcv.checking.manuscripts.facts import Context, Doubt, Fact, Kind
 from symcv.checking.manuscripts.sentences import Phrase
 from symcv.checking.manuscripts.sources import Place
 from symcv.checking.manuscripts.terms import Function, letters_of, name_of, read_term
@@ -14,7 +22,9 @@ from symcv.core.errors import InputError
 from symcv.core.tree import Node, apply, links, substitute, variable
 from symcv.syntax.tokens import excerpt
 
-_CALL = re.compile(rf"(?P<name>{NAME.pattern})\s*\((?P<parameters>[^()]*)\)", re.VERBOSE)
+_UP_TO = re.compile(
+    r"(?P<stem>\S+?)\s*_\s*\{?[01]\}?\s*,.*dots\w*\s*,\s*(?P=stem)\s*_\s*\{?\s*(?P<count>[A-Za-z])\s*\}?"
+)
 _BLACKBOARD = r"(?:\\(?:mathbb|mathbf|Bbb|mathds)\s*(?:\{\s*(?P<braced>[A-Z])\s*\}|(?P<bare>[A-Z]))|(?P<sign>[ℝℕℤℚℂ]))"
 _SIGNS_IN_WORDS = {"non-? ?negative": ">=", "non-? ?positive": "<=", "non-? ?zero": "!=", "positive|natural": ">"}
 _SIGNS_IN_WORDS |= {"negative": "<"}
@@ -28,7 +38,7 @@ class Declaration:
 
     context: Context
     facts: list[Fact] = field(default_factory=list)
-    doubts: list[tuple[frozenset[str], str, bool]] = field(default_factory=list)
+    doubts: list[tuple[frozenset[str], Doubt, bool]] = field(default_factory=list)
     defined: list[str] = field(default_factory=list)
 
     def take(self, group: list[Phrase], kind: Kind) -> None:
@@ -41,6 +51,11 @@ class Declaration:
         if first.role in (Role.LET, Role.ALL) and not chain.signs and re.match(r"(?:be|denote) (?:an?y?|its) ", after):
             self._forget_definitions(names)
         self._note_kinds(names, first, last, _head(before, after))
+        if (listed := _UP_TO.fullmatch(chain.sides[0])) and not self.context.knows(count := listed["count"]):
+            for node in apply("integer", variable(count)), apply(">=", variable(count), 1):
+                self.facts.append(
+                    Fact(node, place, kind if first.is_condition else Kind.INTRODUCED, frozenset({count}))
+                )
         is_other = wording.NOT_NUMBERS.search(_head(before, after)) and "random variable" not in description
         if is_other or "root of unity" in last.trail:
             notation.not_numbers |= frozenset(names)
@@ -55,11 +70,27 @@ class Declaration:
         if not plain_mention or wording.TYPES.search(before):
             self._types(names, _head(before, after), place, kind)
         lasting = bool(wording.SPECIAL_NUMBERS.search(description))
-        if lasting or (wording.unexplained(description) and not plain_mention):
-            whom = frozenset(names) or letters_of(chain.text)
-            self.doubts.append((whom, f'line {place.line} says "{excerpt(description)}" of it', lasting))
-        elif not names and not chain.signs and first.role in (Role.IF, Role.SUPPOSE):
+        if lasting or (wording.unexplained(wording.STANDING.sub("", description)) and not plain_mention):
+            self._doubt_description(names, chain, description, lasting=lasting)
+        elif not names and not chain.signs and first.role in (Role.IF, Role.SUPPOSE) and not first.introduction.strip():
             self.unread(chain, letters_of(chain.text) or frozenset({""}))
+
+    def _doubt_description(self, names: list[str], chain: Chain, description: str, *, lasting: bool) -> None:
+        """Words add nothing to a definition. A noun may bound a variable that has no range with two ends."""
+        if (
+            self.defined
+            and chain.signs[:1] in (["="], [":="])
+            and name_of(chain.sides[0].partition("(")[0]) in self.defined
+            and not lasting
+        ):
+            return
+        about = [fact for fact in self.facts if fact.subjects & set(names) and not fact.is_type]
+        is_typed = any(fact.subjects & set(names) for fact in self.facts)
+        is_noun = not lasting and is_typed and not wording.RELATES.search(description)
+        is_complete = len(about) >= 2 * len(names) or not wording.BOUNDED.search(description)
+        if not (is_noun and is_complete):
+            doubt = Doubt(f'line {chain.place.line} says "{excerpt(description)}" of it', bool(about) and not lasting)
+            self.doubts.append((frozenset(names) or letters_of(chain.text), doubt, lasting))
 
     def _note_kinds(self, names: list[str], first: Phrase, last: Phrase, head: str) -> None:
         notation = self.context.notation
@@ -80,7 +111,7 @@ class Declaration:
 
     def unread(self, chain: Chain, names: frozenset[str] = frozenset()) -> None:
         reason = f"the condition {excerpt(chain.text)} on line {chain.place.line} could not be read"
-        self.doubts.append((names or letters_of(chain.text), reason, False))
+        self.doubts.append((names or letters_of(chain.text), Doubt(reason), False))
 
     def state(self, chain: Chain, kind: Kind, role: Role) -> None:
         subjects = frozenset(map(name_of, chain.subjects))
@@ -145,9 +176,10 @@ class Declaration:
         ):
             return False
         target, source = sides[1::-1] if chain.signs[0] == "=:" else sides[:2]
-        call = _CALL.fullmatch(target)
-        if call and is_name_list(call["parameters"]) and (role in (Role.LET, Role.WHERE) or chain.signs[0] != "="):
-            name, parameters = name_of(call["name"]), tuple(name_of(p.strip()) for p in call["parameters"].split(","))
+        call = CALL.fullmatch(target)
+        listed = arguments_in(call["parameters"]) if call else []
+        if call and all(map(is_name, listed)) and (role in (Role.LET, Role.WHERE) or chain.signs[0] != "="):
+            name, parameters = name_of(call["name"]), tuple(name_of(each.strip()) for each in listed)
             notation.functions.pop(name, None)
             notation.called.add(name)
             self.context.make_way([Fact(variable(name), chain.place, kind, frozenset({name}))], introduces=True)
@@ -199,6 +231,7 @@ class Declaration:
             elif re.search(r"\breals?\b", description):
                 found.append(apply("=", x, x))
             found += [apply(sign, x, 0)] if sign else []
+            found += [apply(">=", x, 2)] if re.search(r"\b(?:an?|be|are) primes?\b", description) else []
             self.facts += [
                 Fact(node, place, kind, frozenset({name}))
                 for node in found
@@ -212,8 +245,10 @@ def _letter(found: re.Match[str]) -> str:
 
 def _renames(chain: Chain, description: str) -> bool:
     """Whether a statement about e or pi makes a variable of it."""
-    return not re.search(r"euler|base of|circle|constant", description) and not re.search(
-        r"2\.71|3\.14|\\lim|\\sum", chain.text
+    return (
+        bool(chain.signs or description)
+        and not re.search(r"euler|base of|circle|constant", description)
+        and not re.search(r"2\.71|3\.14|\\lim|\\sum", chain.text)
     )
 
 
@@ -222,6 +257,8 @@ def _description(first: Phrase, last: Phrase) -> tuple[str, str]:
     before = re.split(r"[;:.(]|\band\b|,(?! ?(?:real|positive|non|integer))", first.introduction)[-1]
     if not first.is_condition:
         before = " ".join(re.split(r"\b(?:the|an?|of|in|to|that)\b", before)[-1].split()[-2:])
+    elif first.chain.signs:  # in `a class of dimension d > 0`, only the last noun is about d
+        before = re.sub(r".*(?<!number) (?:of|with) (?=\w)", "", before)
     after = last.trail
     cut = next((match.start() for _, match in wording.cues(after) if not _is_noun(match)), len(after))
     after = re.split(
@@ -230,8 +267,12 @@ def _description(first: Phrase, last: Phrase) -> tuple[str, str]:
         after[:cut],
     )[0].strip()
     describes = wording.DESCRIBES.match(after) or wording.TYPES.match(after) or wording.SPECIAL_NUMBERS.match(after)
+    if first.role is Role.LET and first.chain.is_range and re.match(r" ?\(", last.trail):
+        return before.strip(), last.trail.strip(" (").partition(")")[0]
     qualifies = first.is_condition and (
         wording.HEDGE.match(after)
+        or re.match(r"[a-z]+ (?:the|an?|its) ", after)
+        and not re.match(r"(?:and|then|so|for|times) ", after)
         or re.match(
             r"(?:in|as|on|over|from|and|that|which|less|greater|at|between|above|below|\w+er than|\w+ible)\b", after
         )
@@ -244,6 +285,8 @@ def _description(first: Phrase, last: Phrase) -> tuple[str, str]:
 def _is_noun(cue: re.Match[str]) -> bool:
     """Whether a word that is often a cue belongs to a description here, as in `be a set`."""
     before = cue.string[: cue.start()]
+    if before.endswith("stands "):
+        return True
     if re.match(r"as (?:in|above|before|defined)|at (?:most|least)|from\b|on the|over the", cue.string[cue.start() :]):
         return not before.strip() or bool(wording.DESCRIBES.match(before))
     if wording.DESCRIBES.match(before) and re.search(r"\b(?:an?|the|be|is|are) $", before):

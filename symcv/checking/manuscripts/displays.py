@@ -16,9 +16,9 @@ from symcv.checking.manuscripts.chains import (
     sign_of,
     split_at_commas,
 )
+from symcv.checking.manuscripts.layout import blank, cleaned, has_condition_in_note
 from symcv.checking.manuscripts.results import Skipped
 from symcv.checking.manuscripts.sources import Place
-from symcv.checking.manuscripts.terms import past_scripts
 from symcv.checking.manuscripts.walking import Break, Directive, Math, Piece, Words
 from symcv.syntax.names import CALLS
 
@@ -27,22 +27,6 @@ Item: TypeAlias = Words | Chain | Break | Directive | Skipped
 ROW = " ¶ "
 LONGEST_FORMULA = 20_000
 _MOST_PARTS = 150
-_END = r"(?![A-Za-z])"
-_LAYOUT = re.compile(
-    rf"""\\\\\*?(?:\[[-0-9. ]+[a-z]{{2}}\])? | \\(?:left|right)\s*\.
-    | \\(?:left|right|[bB]igg?[lr])\s*(?:\\?\||\\[vV]ert{_END})
-    | \\(?:m?left|m?right|middle|[bB]igg?[lrm]?|(?:display|text|script)style|(?:no)?limits|nonumber|notag|qedhere
-        |allowbreak|displaybreak|ensuremath|smash|mathrel|mathop|mathbin|boxed|lefteqn|shove(?:left|right)|hfill
-        |MoveEqLeft|xspace|mathstrut|small|footnotesize){_END}
-    | \\begin\{{(?:aligned|split|gathered|multlined)\}}(?:\[[tbc]\])? | \\end\{{(?:aligned|split|gathered|multlined)\}}
-    | \\[,;:!> ] | ~ | (?<![_^}}])\{{\s*\}}(?!\s*[_^]) | \\[^A-Za-z]""",
-    re.VERBOSE,
-)
-_ANNOTATED = re.compile(
-    rf"\\(label|tag|[hv]space|[hv]?phantom|(?:text)?color"
-    rf"|overset|underset|stackrel|underbrace|overbrace){_END}\s*\*?"
-)
-_ARRAY = re.compile(r"\s*\\begin\{array\}(?:\[[tbc]?\])?\s*\{[^{}]*\}(.*)\\end\{array\}([\s.,;]*)", re.DOTALL)
 _TEXT = re.compile(r"\\(?:text(?:rm|it|bf|normal|up|sf)?|[mh]box|(?:short)?intertext|mathrm|emph)")
 _SPOKEN = {r"\forall": "for all", "∀": "for all", r"\exists": "there exists", "∃": "there exists", ";": ","}
 _SPOKEN |= dict.fromkeys((r"\implies", r"\Rightarrow", r"\Longrightarrow", "⇒"), "⇒")
@@ -69,7 +53,7 @@ def chains_of(pieces: Iterable[Piece]) -> Iterator[Item]:
         elif sum(token == "," or bool(sign_of(token)) for token in TOKEN.findall(piece.text)) > _MOST_PARTS:
             yield Skipped(*piece.place, f"the formula has more than {_MOST_PARTS} relation signs and commas")
         else:
-            starts_row, is_annotated = True, _has_condition_in_note(piece.text)
+            starts_row, is_annotated = True, has_condition_in_note(piece.text)
             for item in _Cutter(piece).items():
                 if isinstance(item, Chain):
                     item.is_annotated = is_annotated
@@ -80,15 +64,6 @@ def chains_of(pieces: Iterable[Piece]) -> Iterator[Item]:
                         last = "" if item.flaw or not is_balanced(item.text) else item.sides[-1]
                 starts_row = item == Words(ROW) or (starts_row and item == Words(" ⇒ "))
                 yield item
-
-
-def _has_condition_in_note(text: str) -> bool:
-    for command in _ANNOTATED.finditer(text):
-        start = group_end(text, command.end()) if "brace" in command[1] else command.end()
-        end = past_scripts(text, start) if "brace" in command[1] else group_end(text, start)
-        if any(sign_of(token) in ("<", "<=", ">", ">=", "in") for token in TOKEN.findall(text[start:end])):
-            return True
-    return False
 
 
 def _joined(pieces: Iterable[Piece]) -> Iterator[Piece]:
@@ -111,7 +86,7 @@ def _joined(pieces: Iterable[Piece]) -> Iterator[Piece]:
 
 
 def _runs_into(first: Math, second: Math) -> bool:
-    end, start = _significant(_clean(first.text[-100:]))[-1:], _significant(_clean(second.text[:100]))[:1]
+    end, start = _significant(cleaned(first.text[-100:]))[-1:], _significant(cleaned(second.text[:100]))[:1]
     if not (end and start) or end[0] in ".,;" or len(first.text) > LONGEST_FORMULA:
         return False
     stands_alone = start == ["-"] and has_relation(second.text)
@@ -131,69 +106,9 @@ def _starts_with_relation(text: str) -> bool:
     return any(sign_of(token) for token in _significant(text)[:1])
 
 
-def _blank(text: str) -> str:
-    return " " + "\n" * text.count("\n")
-
-
-def _clean(text: str) -> str:
-    """Without what is only layout or annotation, but with every line break."""
-    if (array := _ARRAY.fullmatch(text)) and r"\begin{array}" not in array[1]:
-        text = _blank(text[: array.start(1)]) + array[1] + array[2]
-    text = re.sub(r"(?:\{\s*\\rm|\\mathrm\s*\{)\s*I\s*(?:\\!\s*)+([A-Z])\s*\}", r"\\mathbb{\1}", text)
-    text = re.sub(r"\\mathbb\s*\{([A-Z]*)\(([A-Z]*)\}", _bracket_out_of_font, text)
-    text = re.sub(r"(\\operatorname\s*\*?)\s*\{\s*\\(?:math|text)(?:rm|sf|bf)?\s*(\{\w+\})\s*\}", r"\1\2", text)
-    text = re.sub(r"\{\s*\\(rm|bf|cal)\s+([A-Za-z]+)\s*\}", r"\\math\1{\2}", text)
-    text = re.sub(r"\\mathop\s*\{\s*(\\\w+\s*\{\w+\})\s*(?:\\nolimits\s*)?\}", r"\1", text)
-    at = 0
-    while command := _ANNOTATED.search(text, at):
-        at, end = command.start(), group_end(text, command.end())
-        note, kept = text[command.end() : end].strip(), ""
-        if command[1] in ("underbrace", "overbrace"):
-            kept = f"({note[1:-1]})" if note[0:1] == "{" else note
-            script = re.compile(r"\s*[_^]").match(text, end)
-            end = group_end(text, script.end()) if script else end
-        elif command[1] in ("overset", "underset", "stackrel"):
-            base = text[end : (end := group_end(text, end))].strip().strip("{} ")
-            if base == "=" and re.search(r"def\b(?!\.? *of)|\\Delta|\\triangle", note):
-                base = ":="
-            elif re.search(r"[?!]|(?<![(\w\\])[dDpP](?![)\w])|law|a\.s|\\to\b", note):
-                base = r"\sim " if sign_of(base) else r"\annotated "
-            kept = base if sign_of(base) else rf"{base}_{{{note}}}"
-        text = text[:at] + kept + "\n" * (text.count("\n", at, end) - kept.count("\n")) + " " + text[end:]
-    text = _LAYOUT.sub(_without_layout, text)
-    text = re.sub(r"\{\s*(=|<|>|\\[lg]eq?)\s*\}", lambda sign: f" {sign[1]}{_blank(sign[0])}", text)
-    text = re.sub(r"(\\in\s*)([][])([^][,]+,[^][,]+)([][])", _with_round_open_ends, text)
-    text = re.sub(r":[ &]+=", " :=", text)
-    return re.sub(r"<([^<>=,\n]+,[^<>=,\n]+)>(?=\s*(?:$|[=<>+^]|\\[lg]e))", r"\\langle \1\\rangle ", text)
-
-
-def _bracket_out_of_font(match: re.Match[str]) -> str:
-    r"""Some editors write \mathbb{P(} for \mathbb{P}(."""
-    return "(".join(rf"\mathbb{{{letters}}}" if letters else "" for letters in match.groups())
-
-
-def _with_round_open_ends(interval: re.Match[str]) -> str:
-    """]0, 1[ is (0, 1)."""
-    if not is_balanced(interval[3]):
-        return interval[0]
-    return interval[1] + interval[2].replace("]", "(") + interval[3] + interval[4].replace("[", ")")
-
-
-def _without_layout(match: re.Match[str]) -> str:
-    text = match[0]
-    if text.startswith("\\\\"):
-        return "\\\\"
-    if bar := re.search(r"\\\||\\Vert$|(\||\\vert)$", text) if len(text) > 2 else None:
-        side = "l" if re.match(r"\\(left|[bB]igg?l)", text) else "r"
-        return f"\\{side}{'vert' if bar[1] else 'Vert'}{_blank(text)}"
-    if text == r"\," and re.match(r"[0-9]\\,[0-9]{3}", match.string[max(match.start() - 1, 0) : match.end() + 3]):
-        return text
-    return text if len(text) == 2 and text[1] not in ",;:!> }" or text == r"\}" else _blank(text)
-
-
 class _Cutter:
     def __init__(self, math: Math) -> None:
-        self.math, self.text = math, _clean(math.text)
+        self.math, self.text = math, cleaned(math.text)
         self.start = 0  # of the formula that is being gathered
         self.flaw = ""
 
@@ -321,7 +236,7 @@ class _Cutter:
 def _without_idle_gaps(text: str) -> str:
     r"""A \quad between two operands stays, so that the reader refuses it. One that indents a row goes."""
     return re.sub(r"(^|[\n=<>+-]|\\[lg]eq?)((?:\s*\\q?quad)+)|\\q?quad(?=\s*(?:[=<>+-]|\\[lg]e))",
-                  lambda gap: (gap[1] or "") + _blank(gap[2] or ""), text)  # fmt: skip
+                  lambda gap: (gap[1] or "") + blank(gap[2] or ""), text)  # fmt: skip
 
 
 def _statements(text: str) -> list[str]:

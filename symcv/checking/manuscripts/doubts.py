@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from symcv.checking.manuscripts import wording
-from symcv.checking.manuscripts.facts import Context, Fact, Kind
-from symcv.checking.manuscripts.plainness import unrecognised_around
+from symcv.checking.manuscripts.clauses import Clause
+from symcv.checking.manuscripts.facts import Context, Doubt, Fact, Kind
+from symcv.checking.manuscripts.restrictions import earlier_doubts, own_doubts
 from symcv.checking.manuscripts.sentences import Phrase, Sentence
 from symcv.checking.manuscripts.steps import Step
 from symcv.checking.manuscripts.wording import Role
@@ -13,29 +14,35 @@ from symcv.core.tree import subterms
 from symcv.syntax.tokens import excerpt
 
 
-def doubts_on(
-    step: Step, phrase: Phrase, words: str, here: Context, clause: list[str], vouched: list[Fact]
-) -> list[str]:
-    """`clause` are the doubts on its whole clause, and `vouched` the facts of the formula's own comments."""
+def doubts_on(step: Step, phrase: Phrase, clause: Clause, vouched: list[Fact]) -> list[Doubt]:
+    """`vouched` are the facts of the formula's own comments."""
+    words, here = clause.words, clause.here
     commented = frozenset().union(*(fact.subjects for fact in vouched if fact.node.op != "integer"))
     if commented:
         # The author has given this formula's range, which settles what the text left open about these variables.
-        found = [doubt for doubt in step.doubts if doubt.partition(" ")[0] not in commented]
-        found = [] if step.statement.variables <= commented else found + clause
+        found = [doubt for doubt in step.doubts if doubt.reason.partition(" ")[0] not in commented]
+        found = [] if step.statement.variables <= commented else [*found, *map(Doubt, clause.doubts)]
     else:
-        found = [*step.doubts, *clause, *_from_shape(step, phrase, words, here), *_from_words(phrase, here)]
-        found = found or unrecognised_around(step, words, here)
+        reasons = [*clause.doubts, *_from_shape(step, phrase, words, here), *_from_words(phrase, here)]
+        qualifiers = (Doubt(reason, only_narrows=True) for reason in _qualifiers(step, phrase, clause))
+        found = [
+            *step.doubts,
+            *map(Doubt, reasons),
+            *qualifiers,
+            *own_doubts(step, phrase, clause.phrases, words),
+            *earlier_doubts(step, here),
+        ]
     if phrase.role is Role.GOAL and re.search(
         r"suffic|enough|need|want|wish|must|remains|whether|would|^to ", phrase.lead
     ):
-        found.append("it is put as a goal")
+        found.append(Doubt("it is put as a goal"))
     if step.written.op == "=" and any(t.op == "number" and t.value.denominator > 1 for t in subterms(step.written)):
-        found.append("its decimals may be rounded")
+        found.append(Doubt("its decimals may be rounded"))
     return found
 
 
 def _from_shape(step: Step, phrase: Phrase, words: str, here: Context) -> Iterator[str]:
-    if len(phrase.chain.signs) > 1 or phrase.chain.carried:
+    if phrase.is_derivation:
         return
     statement, is_conditional = step.statement, any(fact.kind is Kind.LOCAL for fact in step.given)
     pairs = (statement.args, statement.args[::-1])
@@ -48,14 +55,25 @@ def _from_shape(step: Step, phrase: Phrase, words: str, here: Context) -> Iterat
         yield f"it may follow from line {unread[0].line}, which could not be read in full"
     elif statement.op == "=" and statement.variables and has_number and not is_conditional:
         yield "it may be an equation to solve"
-    if statement.variables and not is_conditional and (reason := _reason_in_words(phrase.lead, here.last_prose)):
+
+
+def _qualifiers(step: Step, phrase: Phrase, clause: Clause) -> Iterator[str]:
+    """Words that may bring in a fact on the variables."""
+    if not phrase.is_derivation and (framing := wording.framing(phrase.introduction, "")):
+        yield f'the words "{excerpt(framing)}" may qualify it'
+    lead = clause.words.partition("⋄")[0] + phrase.lead if phrase.chain.carried else phrase.lead
+    is_conditional = any(fact.kind is Kind.LOCAL for fact in step.given)
+    if step.statement.variables and not is_conditional and (reason := _reason_in_words(lead, clause.here.last_prose)):
         yield f'it may follow from "{excerpt(reason)}"'
 
 
 def _reason_in_words(lead: str, last_prose: str) -> str:
-    """What a lone formula is said to follow from, unless that is a well-known way to compute."""
+    """What a formula is said to follow from, unless that is a well-known way to compute."""
     if cited := wording.CITES.search(lead):
         return cited[0]
+    for given in wording.GIVES_REASON.finditer(lead):
+        if wording.unrecognised(given["reason"] or given["source"]):
+            return given[0].strip(", ")
     if not (drawn := wording.DRAWS.search(lead)):
         return ""
     reason = lead[: drawn.start()].strip(", ") or last_prose
@@ -64,7 +82,9 @@ def _reason_in_words(lead: str, last_prose: str) -> str:
 
 def _from_words(phrase: Phrase, here: Context) -> Iterator[str]:
     chain = phrase.chain
-    if not chain.carried and (framing := wording.framing(phrase.introduction, phrase.trail)):
+    if framing := wording.framing(
+        "", phrase.trail if not phrase.is_derivation else re.split(r"\b(?:but|only)", phrase.trail)[0]
+    ):
         yield f'the words "{excerpt(framing)}" may qualify it'
     note = re.match(r"[ ,]*\(([^()¶]*)\)", phrase.trail) if chain.displayed else None
     if note and wording.unfamiliar(note[1]):
@@ -80,12 +100,12 @@ def second_thoughts(sentence: Sentence, words: str, recent: list[list[Step]]) ->
     looks_back = wording.LOOKS_BACK.match(sentence.opening)
     retracts = None
     if looks_back or not sentence.phrases:
-        retracts = wording.DENIAL.search(words)
+        retracts = (wording.DENIAL if looks_back else wording.DISOWNS).search(words)
     if looks_back and not retracts:
         retracts = wording.CONDITIONAL.search(words) or wording.HEDGE.search(words)
     for step in recent[-1] if retracts and recent else ():
-        step.doubts.append(f'the next sentence says "{retracts and retracts[0]}"')
+        step.doubts.append(Doubt(f'the next sentence says "{retracts and retracts[0]}"'))
     is_footnote = re.match(r"\s*(?:\(|\[\^)", words) and any(phrase.chain.is_range for phrase in sentence.phrases)
     if late := wording.QUALIFIES_LATE.search(words) or (is_footnote and re.search(r"\w[\w ]*\w|⋄", words)):
         for step in (step for steps in recent for step in steps):
-            step.doubts.append(f'a later sentence says "{late[0]}"')
+            step.doubts.append(Doubt(f'a later sentence says "{late[0]}"'))

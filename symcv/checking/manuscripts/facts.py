@@ -35,8 +35,10 @@ class Fact:
     defines: str | None = None
     under: frozenset[Node] = frozenset()  # the conditions without which it says nothing
     paused: bool = False  # sure again once the conditions of one clause are over
+    lingers: bool = False  # it may serve in proofs past its clause or section, until its variables get another range
     is_occasional: bool = False  # it may hold for some outcomes only
     level: int = 0  # how many scopes enclose it
+    depth: int = 0  # of its section
 
     @property
     def is_type(self) -> bool:
@@ -50,9 +52,10 @@ def is_real_type(node: Node) -> bool:
 
 @dataclass(frozen=True)
 class Doubt:
-    """A reason to think that a variable is restricted in a way that was not read."""
+    """A reason not to call a failing claim false."""
 
     reason: str
+    only_narrows: bool = False  # then it cannot save a claim that fails all over the stated range
     block: object = None  # where it arose; introducing the variable afresh in another block ends it
 
 
@@ -61,13 +64,14 @@ class Block:
     """A theorem, a proof, or a paragraph outside them."""
 
     contradictions: list[float] = field(default_factory=list)  # the numbers of the sentences that speak of one
-    unrecognised: dict[str, str] = field(default_factory=dict)  # doubts by variable; the empty one is on all
+    restrictions: dict[str, Doubt] = field(default_factory=dict)  # by variable; the empty one is on all
 
 
 @dataclass
 class Context:
     kind: str = "document"
     level: int = 0
+    depth: int = 0  # 1 in a section, 2 in a subsection
     notation: Notation = field(default_factory=Notation)
     facts: list[Fact] = field(default_factory=list)
     doubts: dict[str, Doubt] = field(default_factory=dict)  # by stem; the empty one is on every variable
@@ -90,6 +94,7 @@ class Context:
         return Context(
             kind,
             self.level + 1,
+            self.depth,
             *copies,
             block,
             standing_doubt=self.standing_doubt,
@@ -98,7 +103,7 @@ class Context:
 
     def add(self, fact: Fact) -> None:
         self.facts = [old for old in self.facts if old.node is not fact.node or old.kind is Kind.COMMENT]
-        self.facts.append(replace(fact, level=self.level))
+        self.facts.append(replace(fact, level=self.level, depth=self.depth))
         lines = [old for old in self.facts if old.kind is Kind.LINE]
         if len(lines) > _MOST_LINES:
             self.facts.remove(lines[0])
@@ -108,11 +113,18 @@ class Context:
             self.facts.remove(oldest)
             self.doubt(oldest.node.variables, f"the condition on line {oldest.place.line} may still hold")
 
-    def doubt(self, names: Iterable[str], reason: str, *, lasting: bool = False) -> None:
+    def knows(self, name: str) -> bool:
+        """Whether anything but its type has been said of a variable."""
+        said = (fact for fact in self.facts if not fact.is_type and (fact.sure or fact.kind is Kind.LOCAL))
+        return name in self.unread_lines or any(name in self.notation.letters(fact.node) for fact in said)
+
+    def doubt(self, names: Iterable[str], reason: str, *, lasting: bool = False, only_narrows: bool = False) -> None:
         for name in names:
             old = self.doubts.get(stem(name))
-            if not old or old.block is not None:
-                self.doubts[stem(name)] = Doubt(reason, None if lasting else self.block)
+            if not old or (old.only_narrows, old.block is not None) >= (only_narrows, True):
+                self.doubts[stem(name)] = Doubt(reason, only_narrows, None if lasting else self.block)
+            elif old.only_narrows and not only_narrows:
+                self.doubts[stem(name)] = Doubt(reason)
 
     def weaken(self, *kinds: Kind, level: int = 0) -> None:
         self._resume(kinds)
@@ -123,6 +135,25 @@ class Context:
     def drop(self, *kinds: Kind, level: int = 0) -> None:
         self._resume(kinds)
         self.facts = [fact for fact in self.facts if fact.kind not in kinds or fact.level < level]
+
+    def end_paragraph(self) -> None:
+        lingering = [replace(fact, sure=False) for fact in self.facts if fact.lingers and fact.kind is Kind.LOCAL]
+        self.drop(Kind.LOCAL, Kind.LINE)
+        self.facts += lingering
+
+    def start_section(self, depth: int) -> None:
+        """What a section says holds in its subsections. Beyond them, only its definitions linger."""
+        self.drop(Kind.LOCAL)
+        self.facts = [
+            replace(f, sure=False, lingers=f.lingers or (f.sure and bool(f.defines and f.node.args[1].variables)))
+            if f.kind in (Kind.INTRODUCED, Kind.SUPPOSED) and not (0 < f.depth < depth and f.kind is Kind.INTRODUCED)
+            else f
+            for f in self.facts
+        ]
+        self.depth = depth
+        self.doubts.pop("", None)
+        self.part_conditions.clear()
+        self.updates.clear()
 
     def _resume(self, ending: tuple[Kind, ...]) -> None:
         if Kind.LOCAL in ending:
@@ -142,7 +173,7 @@ class Context:
                 if after is not old and passing and old.kind is Kind.INTRODUCED and (old.sure or old.paused):
                     after = replace(old, sure=False, paused=True)
                 elif after is not None and after is not old:
-                    after = replace(after, paused=False)
+                    after = replace(after, paused=False, lingers=False)
                 kept += [after] if after else []
             self.facts = kept
             doubt = self.doubts.get(stem(name))

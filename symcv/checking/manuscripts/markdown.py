@@ -13,7 +13,7 @@ _SPAN = re.compile(
     | (?P<math>\$\$.+?\$\$ | \\\[.{{1,20000}}?\\\] | \\\({_WITHIN_PARAGRAPH}\\\)
         | \\begin\{{(?P<name>(?:equation|align|eqnarray|gather|multline)\*?)\}}.{{1,20000}}?\\end\{{(?P=name)\}}
         | \$(?![0-9][0-9,.]*\s+[A-Za-z]{{2}}){_WITHIN_PARAGRAPH}\$(?![0-9]))
-    | ^[ \t]*\#{{1,6}}[ \t](?P<heading>[^\n]*)
+    | ^[ \t]*\#(?P<depth>\#{{0,5}})[ \t](?P<heading>[^\n]*)
     | (?P<item>^[ \t]*(?:[-*+•]|[0-9]{{1,3}}[.)])[ \t])
     | \\. | \]\([^()\s]*\) | </?[a-z]+\b[^<>$\n]*> | [%$*_~]""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
@@ -59,7 +59,7 @@ def _rewritten(span: re.Match[str]) -> str:
     if span["quoted"]:
         return f"${span['quoted']}$"
     if span["heading"] is not None:
-        return rf"\section{{{_SPAN.sub(_rewritten, span['heading'])}}}"
+        return rf"\{'sub' * len(span['depth'])}section{{{_SPAN.sub(_rewritten, span['heading'])}}}"
     if span["item"]:
         return r"\item "
     if directive := re.match(r"\s*symcv\s*:(.*)", span["comment"] or "", re.DOTALL | re.IGNORECASE):

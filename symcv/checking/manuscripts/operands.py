@@ -4,7 +4,15 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from symcv.checking.manuscripts.chains import COMPARISONS, NAME, Chain, group_end, is_name, split_at_commas
+from symcv.checking.manuscripts.chains import (
+    COMPARISONS,
+    NAME,
+    Chain,
+    group_end,
+    is_name,
+    past_scripts,
+    split_at_commas,
+)
 from symcv.checking.manuscripts.sources import Place
 from symcv.checking.manuscripts.terms import (
     EXPECTATION,
@@ -12,7 +20,6 @@ from symcv.checking.manuscripts.terms import (
     Notation,
     letters_of,
     name_of,
-    past_scripts,
     read_term,
 )
 from symcv.core.errors import InputError

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from symcv.checking.manuscripts import directives, tone, wording
@@ -10,14 +11,16 @@ from symcv.checking.manuscripts.chains import COMPARISONS, Chain, is_name
 from symcv.checking.manuscripts.clauses import Clause
 from symcv.checking.manuscripts.displays import chains_of
 from symcv.checking.manuscripts.doubts import doubts_on, second_thoughts
-from symcv.checking.manuscripts.facts import Context, Fact, Kind
-from symcv.checking.manuscripts.plainness import note_unrecognised
+from symcv.checking.manuscripts.facts import Context, Doubt, Fact, Kind
+from symcv.checking.manuscripts.introductions import recast_introductions
+from symcv.checking.manuscripts.restrictions import has_frame, note_restrictions
 from symcv.checking.manuscripts.results import Skipped
 from symcv.checking.manuscripts.scopes import Scopes
 from symcv.checking.manuscripts.sentences import Phrase, Sentence, assign_roles, clauses, sentences_of
 from symcv.checking.manuscripts.sources import Place
 from symcv.checking.manuscripts.steps import Step, step_in
 from symcv.checking.manuscripts.terms import letters_of, name_of, read_term
+from symcv.checking.manuscripts.verbal import with_verbal_relations
 from symcv.checking.manuscripts.walking import Break, Directive, Walk
 from symcv.checking.manuscripts.wording import LOCAL, Role
 from symcv.core.errors import InputError
@@ -29,7 +32,7 @@ _LOOK_BACK = 3  # sentences
 
 def read_manuscript(path: Path, root: Path | None = None) -> list[Step | Skipped]:
     reader = _Reader()
-    for item in sentences_of(chains_of(Walk(path, root or path.parent))):
+    for item in sentences_of(with_verbal_relations(chains_of(Walk(path, root or path.parent)))):
         if isinstance(item, Break):
             reader.scopes.follow(item)
             reader.in_title = item.kind == "section" or (reader.in_title and item.kind == "paragraph")
@@ -42,8 +45,14 @@ def read_manuscript(path: Path, root: Path | None = None) -> list[Step | Skipped
             reader.found.append(item)
     for step in reader.found:
         if isinstance(step, Step) and any(number >= step.sentence for number in step.block.contradictions):
-            step.doubts.append("it may be part of an argument by contradiction")
+            step.doubts.append(Doubt("it may be part of an argument by contradiction"))
     return reader.found
+
+
+def _with_lingering(facts: list[Fact]) -> list[Fact]:
+    """A variable that has no range in force keeps the one that it came with."""
+    placed = frozenset().union(*(f.subjects for f in facts if f.sure and not f.is_type and f.kind is not Kind.LINE))
+    return [replace(f, sure=True) if f.lingers and not f.sure and not f.subjects & placed else f for f in facts]
 
 
 class _Reader:
@@ -74,7 +83,10 @@ class _Reader:
         here = self.here
         assign_roles(sentence)
         self._recast_conditions(sentence)
-        recast_asides(sentence, states_theorem=any(scope.kind in ("theorem", "setting") for scope in self.scopes.stack))
+        states_theorem = any(scope.kind in ("theorem", "setting") for scope in self.scopes.stack)
+        recast_asides(sentence, here, states_theorem=states_theorem)
+        if not states_theorem and not self.waiting:
+            recast_introductions(sentence, here)
         self._hand_out_comments(sentence)
         words, start = wording.HARMLESS.sub("", sentence.words), len(self.found)
         words = re.sub(r"with equality.*", "", words)
@@ -85,7 +97,8 @@ class _Reader:
         if wording.BY_CONTRADICTION.search(words):
             here.block.contradictions.append(math.inf if wording.ANNOUNCES.search(words) else self.number)
         self._read_clauses(sentence, words)
-        note_unrecognised(sentence, words, here, self.recent[-1] if self.recent else [], is_title=self.in_title)
+        if not self.in_title:
+            note_restrictions(sentence, words, here, self.recent)
         self.in_title = False
         tone.close_contradiction(words, here)
         here.last_prose = "" if sentence.phrases else words
@@ -104,9 +117,8 @@ class _Reader:
                 self.previous_row = phrase.chain.directives
 
     def _read_clauses(self, sentence: Sentence, words: str) -> None:
-        denial = wording.DENIAL.search(re.sub(r"\b(?:non|or) ?(?=zero|negative)", "", words))
         asserts = any(phrase.is_claim for phrase in sentence.phrases)
-        self._note_updates(sentence, is_firm=not denial and not wording.CONDITIONAL.search(words))
+        self._note_updates(sentence, is_firm=not wording.DENIAL.search(words) and not wording.CONDITIONAL.search(words))
         after_conditions = False
         for index, phrases in enumerate(clauses(sentence)):
             is_carried = bool(phrases and phrases[0].chain.carried)
@@ -114,12 +126,10 @@ class _Reader:
                 self.here.weaken(Kind.LOCAL)
             if index:
                 tone.leave_case(phrases[0].lead, self.here)
-            clause = Clause(phrases, words, denial[0] if denial else "", asserts, self.here)
+            clause = Clause(phrases, words, asserts, self.here)
             if after_conditions and is_carried and phrases[0].chain.signs == ["="]:
                 clause.doubts.append("the rows may be the cases of a definition")
             clause.enter()
-            for phrase in clause.denied:
-                self._skip(phrase.chain, 0, f'it may not be asserted, as the sentence says "{clause.denial}"')
             for phrase in sorted(clause.claims, key=lambda phrase: phrase.role is not Role.REASON):
                 self._read_claim(phrase, clause)
             after_conditions = bool(phrases) and phrases[-1].role in LOCAL
@@ -151,6 +161,9 @@ class _Reader:
     def _read_claim(self, phrase: Phrase, clause: Clause) -> None:
         here, chain = self.here, phrase.chain
         extra = [fact for directive in chain.directives for fact in self.obey(directive)]
+        denial = clause.denied.get(id(phrase), "")
+        facts = [*(here.facts if has_frame(clause.words) else _with_lingering(here.facts)), *extra]
+        chain = chain.as_comparisons()
         for link, sign in enumerate(chain.signs):
             left, right = chain.sides[link : link + 2]
             place = chain.place_of(link)
@@ -159,7 +172,7 @@ class _Reader:
             )
             try:
                 node = self._relation(chain, link)
-                step = None if names_value else step_in(here, node, place, excerpt(chain.source_of(link)), extra)
+                step = None if names_value else step_in(here, node, place, excerpt(chain.source_of(link)), facts)
             except InputError as error:
                 here.unread_lines |= dict.fromkeys(letters_of(left, right), place)
                 if sign in (*COMPARISONS, "inexact") and not names_value:
@@ -169,13 +182,14 @@ class _Reader:
                 continue
             if step:
                 step.block, step.sentence = here.block, self.number
+                step.denial = denial
                 step.log_is_unsettled = not here.notation.log_base and bool(re.search(r"\\log(?!\s*_)", left + right))
-                step.doubts = doubts_on(step, phrase, clause.words, here, clause.doubts, vouched=extra)
+                step.doubts = doubts_on(step, phrase, clause, vouched=extra)
                 self.found.append(step)
             if not here.notation.unknowns.keys().isdisjoint(node.variables):
                 here.unread_lines |= dict.fromkeys(here.notation.letters(node), place)
-            if phrase.role is not Role.GOAL:
-                self._keep_line(node, place, extra)
+            if phrase.role is not Role.GOAL and not denial:
+                self._keep_line(node, place, facts, extra)
 
     def _relation(self, chain: Chain, link: int) -> Node:
         here, sign, (left, right) = self.here, chain.signs[link], chain.sides[link : link + 2]
@@ -190,11 +204,11 @@ class _Reader:
         sides = [read_term(side, here.notation, chain.sides) for side in (left, right)]
         return apply(sign if sign in COMPARISONS else "=", *sides)
 
-    def _keep_line(self, node: Node, place: Place, extra: list[Fact]) -> None:
+    def _keep_line(self, node: Node, place: Place, facts: list[Fact], extra: list[Fact]) -> None:
         """As a premise for later steps, for as long as its conditions hold."""
         here = self.here
         letters = here.notation.letters(node)
-        in_force = [fact for fact in (*here.facts, *extra) if fact.kind is not Kind.LINE and fact.sure]
+        in_force = [fact for fact in facts if fact.kind is not Kind.LINE and fact.sure]
         under = (
             f for f in in_force if f.kind in (Kind.LOCAL, Kind.SUPPOSED) or f in extra or f.node.variables & letters
         )

@@ -46,10 +46,7 @@ class Scopes:
             self.end_heading()
             self._end_paragraph()
             if self.here.kind == "document":
-                self.here.weaken(Kind.INTRODUCED, Kind.SUPPOSED)
-                self.here.doubts.pop("", None)
-                self.here.part_conditions.clear()
-                self.here.updates.clear()
+                self.here.start_section(1 + mark.name.count("sub"))
 
     def end_heading(self) -> None:
         if self.here is self.headed:
@@ -63,7 +60,7 @@ class Scopes:
         if here is self.headed and "proof" not in here.kind and here.has_claim:
             self._close()
         elif here.kind == "document":
-            here.drop(Kind.LOCAL, Kind.LINE)
+            here.end_paragraph()
             here.unread_lines.clear()
             here.block = Block()
             if "" in here.doubts and here.doubts[""].block is not None:
@@ -75,7 +72,7 @@ class Scopes:
             inner = self.theorem.inner(kind)
             inner.drop(Kind.LINE)
             inner.unread_lines.clear()
-            inner.block.unrecognised |= self.theorem.block.unrecognised
+            inner.block.restrictions |= self.theorem.block.restrictions
             inner.facts += [f for f in outer.facts if f.kind is Kind.COMMENT and f not in inner.facts]
             if self.theorem.conditional_clauses > 1:
                 for fact in self.theorem.part_conditions:

@@ -26,6 +26,7 @@ class Phrase:
     trail: str = ""
     role: Role = Role.CLAIM
     introduction: str = ""  # the part of the lead after its cue
+    is_derivation: bool = False  # whether it is all or part of a chain of several steps
 
     @property
     def is_claim(self) -> bool:
@@ -97,7 +98,8 @@ def _split(items: Iterable[Item]) -> Iterator[Sentence | Break | Directive | Ski
             goes_on = bool(re.match(r"\s*[a-z,(¶⇒]", item.text))
         else:
             goes_on = isinstance(item, Chain) and (item.displayed or not words.strip(" ,"))
-        after_display = bool(phrases) and phrases[-1].chain.displayed and not words.strip()
+        may_end = bool(phrases) and (phrases[-1].chain.displayed or phrases[-1].chain.text.strip().endswith("dots"))
+        after_display = may_end and not words.strip()
         if not goes_on and (new_paragraph or (after_display and isinstance(item, Words) and _is_capital(item.text))):
             yield from finish()
         if new_paragraph and not phrases and not words.strip():
@@ -174,11 +176,17 @@ def assign_roles(sentence: Sentence) -> None:
     phrases = sentence.phrases
     for phrase, trail in zip(phrases, [*(p.lead for p in phrases[1:]), sentence.ending], strict=False):
         phrase.trail = trail
+    carried = {phrase.chain.carried for phrase in phrases}
+    for phrase in phrases:
+        chain, goes_on = phrase.chain, phrase.chain.displayed and phrase.chain.sides[-1] in carried
+        phrase.is_derivation = bool(chain.carried) or goes_on or (len(chain.signs) > 1 and not chain.is_bounding)
     mode: Role | None = None
     supposing = exists = claimed = False
     for index, phrase in enumerate(phrases):
         cue, phrase.introduction = _cue(phrase, supposing)
         exists = exists or bool(re.search("there (?:exist|is|are)|can (?:find|choose)", phrase.lead))
+        if cue is Role.SUCH and re.search(r"\b(?:assumed|chosen|taken)\b[^,;]*\bthat$", phrase.lead):
+            cue = Role.SUPPOSE
         if cue is Role.SUCH:
             follows_claim = mode in (None, *ASSERTED)
             cue = (
@@ -191,8 +199,15 @@ def assign_roles(sentence: Sentence) -> None:
             previous = phrases[index - 1].chain
             if index and "so that" in phrase.lead and previous.signs == ["="] and previous.is_range:
                 cue = Role.CLAIM  # nothing is left to choose
+            if re.search(r"\b(?:for|at|with) which\W*$", phrase.lead) and index and previous.signs == ["="]:
+                cue = Role.CLAIM if previous.is_range else cue
             cue = cue or (Role.CLAIM if re.search("satisf(?:ies|y)", phrase.lead) and not supposing else Role.MENTION)
+        if cue is Role.MENTION and mode in (None, *ASSERTED) and wording.TO_GET.fullmatch(phrase.lead):
+            cue = Role.CLAIM
         role = cue or _inherited(phrases, index, mode, claimed)
+        is_announced = phrase.is_derivation or (phrase.lead.endswith(":") and phrase.chain.signs[:1] != ["="])
+        if not cue and is_announced and phrase.chain.displayed and len(phrase.lead.split()) > 2:
+            role = role if role in (*ASSERTED, Role.SUPPOSE) else Role.CLAIM
         if role is Role.LET and _is_result(phrase):
             role = Role.CLAIM
         if mode not in LOCAL and re.match(r"[,;] (?:and )?(?:we|it|one)\b", phrase.lead):
@@ -243,6 +258,8 @@ def _cue(phrase: Phrase, supposing: bool) -> tuple[Role | None, str]:
         role, end = found, match.end()
     if role is Role.SUPPOSE and lead[:end].endswith("case") and (chain.carried or wording.END_OF_CASES.search(lead)):
         role = Role.CLAIM  # a note on the row before, or `in any case`
+    if role in LOCAL and phrase.is_derivation and chain.displayed and re.search(r"\bwhich\W*$", lead):
+        role = Role.CLAIM
     if role in LOCAL and chain.signs and not chain.is_range and re.search(r"\w.*[,:]", lead[end:]) and not supposing:
         role = Role.CLAIM  # if the graph is connected, ...
     if role in (Role.LET, Role.SUPPOSE) and re.match(r" (?:\w+ )?(?:[0-9]+|[ivx]+|[a-z])\b", lead[end:]):
@@ -290,7 +307,7 @@ def _is_result(phrase: Phrase) -> bool:
     """Whether it is the inequality that a substitution gives, as after `Substituting:`."""
     chain = phrase.chain
     is_inequality = chain.displayed and chain.signs[:1] in (["<"], ["<="], [">"], [">="]) and not chain.is_range
-    return is_inequality and bool(re.fullmatch(r"[:,]|(?:substituting|plugging)[\w ]*[:,]", phrase.lead))
+    return is_inequality and bool(re.fullmatch(r"[:,]|(?:substituting|plugging)[\w ]*[:,]|.*\bby writing", phrase.lead))
 
 
 def _is_antecedent(phrase: Phrase) -> bool:
@@ -328,7 +345,8 @@ def groups(clause: list[Phrase]) -> Iterator[list[Phrase]]:
     """The phrases, with those that one description covers together: `positive integers a, b and c`."""
     group: list[Phrase] = []
     for phrase in clause:
-        listed = group and re.fullmatch(r"[, ]*(?:and)?", phrase.lead) and phrase.role is group[-1].role
+        joint = r"[, ]*(?:and)?" + r"(?: [\w ]{1,20})?" * phrase.trail.startswith("are ")
+        listed = group and re.fullmatch(joint, phrase.lead) and phrase.role is group[-1].role
         if listed and not phrase.is_claim and _names_only(phrase) and _names_only(group[-1]):
             own = len(group) == 1 and re.match(r"an? ", phrase.trail)
             if not own:

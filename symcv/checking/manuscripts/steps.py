@@ -1,11 +1,10 @@
 """One link of a chain, with everything in its context that bears on it."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from symcv.checking.manuscripts.averages import INNER, Reduction, reductions
-from symcv.checking.manuscripts.facts import Block, Context, Fact, Kind, connected, stem
+from symcv.checking.manuscripts.facts import Block, Context, Doubt, Fact, Kind, connected, stem
 from symcv.checking.manuscripts.sources import Place
 from symcv.checking.manuscripts.terms import Unknown, bounded
 from symcv.core.errors import InputError
@@ -23,15 +22,16 @@ class Step:
     possible: dict[Fact, Node]  # conditions that may still be in force
     earlier: dict[Fact, Node]  # lines that may serve as premises
     unknowns: dict[str, Unknown]
-    doubts: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
     reductions: list[Reduction] = field(default_factory=list)
     log_is_unsettled: bool = False
     block: Block = field(default_factory=Block)
     sentence: int = 0
+    denial: str = ""  # why it may not be asserted at all
 
 
-def step_in(context: Context, written: Node, place: Place, source: str, extra: Iterable[Fact] = ()) -> Step:
-    notation, facts = context.notation, [*context.facts, *extra]
+def step_in(context: Context, written: Node, place: Place, source: str, facts: list[Fact]) -> Step:
+    notation = context.notation
     in_force = {fact.node for fact in facts if fact.sure}
     definitions = {fact.defines: fact for fact in facts if fact.defines and fact.sure and fact.under <= in_force}
     used: dict[Fact, None] = {}
@@ -56,38 +56,46 @@ def step_in(context: Context, written: Node, place: Place, source: str, extra: I
     if "i" in statement.variables - notation.variables and not re.search(r"_\s*\{?i", source):
         raise InputError("i could be the imaginary unit; if it is not, add the comment 'symcv: variable i'")
     others: dict[Fact, Node] = {}
-    doubts = []
+    doubts: list[Doubt] = []
     for fact in facts:
         if definitions.get(fact.defines or "") is not fact and (fact.under <= in_force or fact.kind is not Kind.LINE):
             try:
                 others[fact] = expanded(fact.node)
             except InputError:
-                doubts.append(f"the condition on line {fact.place.line} could not be used")
+                doubts.append(Doubt(f"the condition on line {fact.place.line} could not be used"))
     conditions = {fact: node for fact, node in others.items() if fact.kind is not Kind.LINE}
     sure = {fact: node for fact, node in conditions.items() if fact.sure and fact.under <= in_force}
     lines = {f: n for f, n in others.items() if f.kind is Kind.LINE and set(n.args) != set(statement.args)}
     given = connected(statement.variables, sure)
-    possible = {f: node for f, node in connected(statement.variables, conditions).items() if f not in given}
+    # A definition says nothing of the variables in it.
+    bearing = {
+        f: node for f, node in conditions.items() if f in given or not f.defines or f.defines in statement.variables
+    }
+    possible = {f: node for f, node in connected(statement.variables, bearing).items() if f not in given}
     earlier = {f: node for f, node in connected(statement.variables, lines | sure).items() if f not in given}
 
     names = written.variables.union(statement.variables, *(n.variables for n in (given | possible).values()))
     names = names.union(*(fact.node.variables for fact in used))
     for name in sorted(names):
         if doubt := context.doubts.get(stem(name)):
-            doubts.append(f"{name} may be restricted: {doubt.reason}")
+            only_narrows = doubt.only_narrows or name not in written.variables | statement.variables
+            doubts.append(Doubt(f"{name} may be restricted: {doubt.reason}", only_narrows))
     for fact in conditions:
         hidden = notation.letters(fact.node) - fact.node.variables
         if touched := sorted(hidden & names) if not fact.defines else []:
-            doubts.append(f"{touched[0]} may be restricted: it stands in a condition on line {fact.place.line}")
+            doubts.append(Doubt(f"{touched[0]} may be restricted: it stands in a condition on line {fact.place.line}"))
         for family in fact.node.variables - names:  # what is said of x_i may be meant of x_1
             if family[-2:] in ("_i", "_j", "_k", "_n", "_t") and any(
                 "_" in n and stem(n) == stem(family) for n in names
             ):
-                doubts.append(f"the condition on {family} on line {fact.place.line} may apply")
+                doubts.append(Doubt(f"the condition on {family} on line {fact.place.line} may apply"))
     placed = statement.variables.union(notation.unknowns, *(fact.subjects for fact in conditions))
     for name in sorted(frozenset().union(*(node.variables for node in given.values())) - placed):
-        doubts.append(f"{name} may be restricted: no range is stated for it")
-    doubts += [context.doubts[""].reason] if "" in context.doubts else []
+        doubts.append(Doubt(f"{name} may be restricted: no range is stated for it", only_narrows=True))
+    for fact in given:
+        if fact.lingers and fact not in context.facts:
+            doubts.append(Doubt(f"the condition on line {fact.place.line} may no longer hold"))
+    doubts += [context.doubts[""]] if "" in context.doubts else []
     nodes = [statement, *(f.node for f in definitions.values()), *given.values(), *possible.values(), *earlier.values()]
     reduced = list(reductions(statement, [*definitions.values(), *sure], context))
     nodes += [node for each in reduced for claim, hypotheses in each.cases for node in (claim, *hypotheses)]

@@ -8,12 +8,13 @@ from functools import lru_cache
 from symcv.checking.manuscripts.chains import (
     NAME,
     TOKEN,
+    arguments_in,
     group_end,
     is_balanced,
     nesting,
     outermost,
+    past_scripts,
     sign_of,
-    split_at_commas,
 )
 from symcv.core.derivatives import without_derivatives
 from symcv.core.errors import InputError
@@ -33,7 +34,8 @@ _OPERATOR = re.compile(rf"(?:{_FONT})\{{\s*(?P<name>[A-Za-z]+)\s*\}}|\\(?:det|di
 _BIG = re.compile(r"\\(?:sum|prod|int|lim|limsup|liminf|sup|inf|(?:max|min)(?=\s*_))(?![A-Za-z])")
 _ORDER = re.compile(r"(?:[Oo]|\\Omega|\\Theta|\\math(?:cal|rm)\s*\{?\s*O\s*\}?)(?:_\w|_\{\w+\})?\s*\}?\s*\(")
 _SYNONYMS = {r"\leq": r"\le", r"\geq": r"\ge", r"\leqslant": r"\le", r"\geqslant": r"\ge"}
-_SCRIPT = re.compile(r"\s*[_^]")
+_COVER = re.compile(r"\\mathit\{(\w*)(?:\}|\.\.\.)")
+_ENDS_OPERAND = re.compile(r"\s*(?:$|[-+/)\]},]|\\(?:cdot|times|r[a-zV]+|\}|\|)|\|)")
 _OPENS = re.compile(r"\s*(?:[(\[]|\\\{)")
 _INDEX = re.compile(r"\s*\^\s*\{\s*\([^()]*\)\s*\}")
 _NOT_SCALAR = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec|mathcal|mathscr)")
@@ -94,6 +96,8 @@ class Notation:
 @lru_cache(maxsize=1 << 12)
 def name_of(text: str) -> str:
     """A variable's name. One that the reader has no name for keeps its spelling."""
+    if word := _OPERATOR.fullmatch(text.strip()):
+        return word["name"] or word[0]
     try:
         return canonical_name(f"{text} \\,")
     except InputError:
@@ -126,6 +130,9 @@ def read_term(text: str, notation: Notation, neighbours: Iterable[str] = ()) -> 
         return _Opener(notation, frozenset(plain)).read(text)
     except RecursionError:
         raise InputError("it is nested too deeply") from None
+    except InputError as error:
+        shown = _COVER.sub(lambda n: notation.unknowns[n[1]].source if n[1] in notation.unknowns else "…", str(error))
+        raise InputError(shown) from None
 
 
 def _inner_product(match: re.Match[str]) -> str:
@@ -178,7 +185,7 @@ class _Opener:
             end, cover = (token.end(), None) if bare_script else self._span(text, start, token)
             done += text[at:end] if cover is None else rf"{text[at:start]}\mathit{{{cover}}}"
             at = end
-        return done + text[at:]
+        return re.sub(r"\[(\s*\\mathit\{\w+\}\s*)\]", r"(\1)", done + text[at:])
 
     def _span(self, text: str, at: int, token: re.Match[str]) -> tuple[int, str | None]:
         """The end of what starts here, and the name that stands for it if the reader is not to see it."""
@@ -192,7 +199,10 @@ class _Opener:
             start = past_scripts(text, head.end())
             end = past_scripts(text, group_end(text, start))
             closed = _OPENS.match(text, start) and not (text[start:].lstrip()[0] == "(" and _OPENS.match(text, end))
-            return self._unknown(text, at, end if closed else _term_end(text, start, frozenset()))
+            end = end if closed else _term_end(text, start, frozenset())
+            if not text[start:end].strip():
+                raise InputError("an expectation has no operand")
+            return self._unknown(text, at, end)
         if head := _BIG.match(text, at):
             return self._big_operator(text, at, head)
         if token[0] in (r"\lVert", r"\|", r"\Vert", r"\langle"):
@@ -206,8 +216,14 @@ class _Opener:
             return self._unknown(text, at, group_end(text, vector.end()) if is_applied else vector.end())
         if head := _OPERATOR.match(text, at):
             start = past_scripts(text, head.end())
-            if head["name"] in (*CALLS, "e", "d") or not _OPENS.match(text, start):
+            if head["name"] in (*CALLS, "e", "d"):
                 return head.end(), None
+            if not _OPENS.match(text, start):  # a name, such as Regret_T, unless it acts on what follows
+                is_word = len(head["name"] or "") > 1 and _ENDS_OPERAND.match(text, start)
+                return self._unknown(text, at, start) if is_word else (head.end(), None)
+            if head["name"] in self.notation.functions and start == head.end():
+                end = group_end(text, start)
+                return end, self._call(self.notation.functions[head["name"]], 0, inside_of(text[start:end]))
             is_variance = head["name"] in ("Var", "var")
             return self._unknown(text, at, group_end(text, start), (0,) * is_variance, is_function=not is_variance)
         if name := NAME.match(text, at):
@@ -225,11 +241,13 @@ class _Opener:
         if re.compile(r"\s*\^\s*\{?\s*(?:T|\\top)\b").match(text, end) and "T" not in notation.variables:
             raise InputError(f"{excerpt(match[0])}^T could be a transpose")
         raised = past_scripts(text, end)
+        if re.fullmatch(r"(?:Pi|Sigma)_[i-kt]", name) and not _ENDS_OPERAND.match(text, raised):
+            raise InputError(f"{excerpt(match[0])} could be a variable, or the sign of a sum or product")
         if name in ("Gamma", "e", "pi") and name not in notation.variables or not _OPENS.match(text, raised):
             is_readable = re.fullmatch(r"\w+", name) or _NOT_SCALAR.search(name)
             return (end, None) if is_readable or name.startswith("e_") else self._unknown(text, at, end)
         close = group_end(text, raised)
-        inside = text[raised:close].strip().removeprefix("\\")[1:-1].removesuffix("\\")
+        inside = inside_of(text[raised:close])
         stem = name.replace("prime", "")
         if stem in notation.functions and raised == end:
             return close, self._call(notation.functions[stem], name.count("prime"), inside)
@@ -262,7 +280,7 @@ class _Opener:
         )
 
     def _call(self, function: Function, order: int, inside: str) -> str:
-        arguments = [self.read(argument) for argument in split_at_commas(inside)]
+        arguments = [self.read(argument) for argument in arguments_in(inside)]
         if len(arguments) != len(function.parameters) or (order and len(arguments) > 1):
             raise InputError(f"the arguments ({excerpt(inside)}) do not fit the function's definition")
         body = function.body
@@ -328,16 +346,14 @@ class _Opener:
         return end or 0, notation.names[spelling]
 
 
+def inside_of(bracket: str) -> str:
+    return bracket.strip().removeprefix("\\")[1:-1].removesuffix("\\")
+
+
 def bounded(node: Node) -> Node:
     if node.size > LARGEST_TERM:
         raise InputError("it grows too large once the definitions are put in")
     return node
-
-
-def past_scripts(text: str, at: int) -> int:
-    while script := _SCRIPT.match(text, at):
-        at = group_end(text, script.end())
-    return at
 
 
 def _bound_by(scripts: str) -> frozenset[str]:

@@ -87,7 +87,7 @@ def _turn(sentence: Sentence, words: str, here: Context) -> None:
 def _release(facts: list[Fact], words: str, here: Context) -> None:
     ended = [fact for fact in facts if fact.kind not in (Kind.COMMENT, Kind.STANDING)]
     kept = (fact for fact in here.facts if fact not in ended or fact.kind is not Kind.LINE)
-    here.facts = [replace(fact, sure=False, paused=False) if fact in ended else fact for fact in kept]
+    here.facts = [replace(fact, sure=False, paused=False, lingers=False) if fact in ended else fact for fact in kept]
     if words:
         here.doubt([name for fact in ended for name in fact.node.variables], f'the text says "{words}"')
 
@@ -113,12 +113,18 @@ def _conditions_in_words(sentence: Sentence, words: str, here: Context, opens_li
     is_standing = bool(wording.STANDING.search(words) and re.search("assum|suppos", words))
     stretches = [(phrase.lead, True) for phrase in sentence.phrases] + [(sentence.ending.rstrip(".: "), opens_list)]
     for stretch, is_open in stretches:
-        if unread := _condition_in_words(stretch, is_open=is_open):
-            here.doubt([""], f'the text says "{excerpt(unread)}"', lasting=is_standing)
+        if unread := _condition_in_words(wording.HARMLESS.sub("", stretch), is_open=is_open):
+            here.doubt(
+                [""],
+                f'the text says "{excerpt(unread)}"',
+                lasting=is_standing,
+                only_narrows="case" not in unread and "otherwise" not in unread,
+            )
     # Numbers that count or describe one thing, as in `n vertices and m edges`, may depend on one another.
     described = [p for p in sentence.phrases if wording.COUNTED.match(p.trail) and not p.chain.displayed]
-    if len(names := {name_of(name) for phrase in described for name in phrase.chain.subjects}) > 1:
-        here.doubt(names, f"line {described[0].chain.place.line} may tie it to another variable")
+    names = {name_of(name) for phrase in described for name in phrase.chain.subjects}
+    if len(names) > 1 and not any(p.chain.signs and letters_of(p.chain.text) >= names for p in sentence.phrases):
+        here.doubt(names, f"line {described[0].chain.place.line} may tie it to another variable", only_narrows=True)
 
 
 def _condition_in_words(words: str, *, is_open: bool) -> str:

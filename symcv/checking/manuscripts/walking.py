@@ -25,7 +25,7 @@ class Math(NamedTuple):
 
 class Break(NamedTuple):
     kind: str  # paragraph, item, section, begin or end
-    name: str = ""  # of an environment: theorem, proof, list or aside
+    name: str = ""  # a section's command, or the kind of an environment: theorem, proof, list or aside
 
 
 class Directive(NamedTuple):
@@ -100,7 +100,7 @@ class Walk:
             stream.accept("*")
             stream.optional()
             stream.push([*stream.argument(), token._replace(text="."), token._replace(text=PARAGRAPH)])
-            yield Break("section" if _SECTIONS.fullmatch(text) else "paragraph")
+            yield Break("section", text) if _SECTIONS.fullmatch(text) else Break("paragraph")
         elif text == r"\item":
             self._push_title(token)
             yield Break("item")

@@ -21,7 +21,7 @@ ASSERTED = (Role.CLAIM, Role.REASON, Role.GOAL)
 LOCAL = (Role.ALL, Role.IF, Role.WHERE)
 
 
-def _any(phrases: str) -> re.Pattern[str]:
+def any_of(phrases: str) -> re.Pattern[str]:
     alternatives = "|".join(re.split(r",\s+", phrases.strip()))
     return re.compile(rf"(?<![\w-])(?:{alternatives})(?![\w-])")
 
@@ -29,10 +29,10 @@ def _any(phrases: str) -> re.Pattern[str]:
 _CUES = {
     Role.GOAL: "show, prove, claim, verify, check, establish",
     Role.ALL: "for (?:all|every|any|each|arbitrary), given any",
-    Role.SUCH: """such that, so that, satisf(?:ying|ies|y), subject to, for which, with the property,
-        that satisf(?:y|ies)""",
+    Role.SUCH: """such that, so that, (?<!is )enough (?:so )?that, satisf(?:ying|ies|y), subject to, for which,
+        with the property, that satisf(?:y|ies)""",
     Role.IF: """for(?! (?:example|instance|some)), if, when, whenever, provided, as (?:long|soon) as, so long as,
-        assuming, at, on, over, once, in the (?:range|regime|region|interval), given(?! by),
+        assuming, at(?! most| least), on, over, once, in the (?:range|regime|region|interval), given(?! by),
         under the (?:assumption|condition|hypothesis)""",
     Role.LET: """let, letting, fix, fixing, set, setting, put, putting, defin(?:e|es|ed|ing), denot(?:e|es|ed|ing),
         write, writing, take, taking, choose, choosing, chosen, choice, pick, picking, select, consider,
@@ -49,39 +49,57 @@ _CUES = {
     Role.MENTION: """needs?, needed, requires?, required, requiring, requirement, wants?, wish, suffices, sufficient,
         enough(?= to| that), ensures?, ensuring, guarantees?, in order, must, should, would, could, might, impose,
         demand, solv(?:e|es|ing), solutions?, roots?,
-        (?:equation|condition|constraint|event|assumption|hypothesis|criterion)s?(?= *:? *$| that), goal, aim, target,
-        until, while(?= *$), whether, ask, test, conjectured?, expect, hope, guess, to (?:get|have|obtain|make|achieve),
-        (?:line|curve|circle|plane|region|domain|parabola)(?= *$), replac(?:e|ed|ing), update""",
+        (?:equation|condition|constraint|event|assumption|hypothesis|criterion)s?(?= *:? *$| that),
+        (?:goal|aim|target)(?= is| was| *:| *$), until, while(?= *$), whether, ask, test, conjectured?, expect, hope,
+        guess, to (?:get|have|obtain|make|achieve), (?:line|curve|circle|plane|region|domain|parabola)(?= *$),
+        replac(?:e|ed|ing), update""",
 }
-_CUE = re.compile("|".join(f"(?P<{role.name}>{_any(phrases).pattern})" for role, phrases in _CUES.items()))
+_CUE = re.compile("|".join(f"(?P<{role.name}>{any_of(phrases).pattern})" for role, phrases in _CUES.items()))
 
-DENIAL = _any("""not, cannot, never, false, falsely, fails?, failed, failure, wrong, wrongly, incorrect, incorrectly,
-    untrue, invalid, erroneous(?:ly)?, mistaken?(?:ly)?, tempting, naively, counterexamples?, violat(?:e|es|ed|ing),
-    no longer, neither, nor, no(?! loss), impossible, absurd, contradict(?:s|ion|ing|ory)?, iff,
-    only (?:if|when|for|at), (?:exactly|precisely) (?:if|when), equivalent, unless, except, either(?! case| way),
-    or(?! equivalently| equal), \\w+n't, \\?, misprint, typo, breaks down, disprove[ds]?, refute[ds]?,
-    equality(?= holds| if| when| occurs| at| for)""")
-HARMLESS = _any("not (?:hard|difficult|tight|sharp|optimal), no loss, need not be an integer")
-HEDGE = _any("""enough, sufficiently, large, small, big, tiny, exists?, there (?:is|are), some, (?<!be )constants?,
-    suitabl[ey], appropriate(?:ly)?, probability, whp, almost, surely, eventually, asymptotic(?:ally)?,
-    approximate(?:ly)?, roughly, near, close to, neighbou?rhood, mod, modulo, characteristic, typically, usually,
-    often, sometimes, infinitely many, finitely many, most(?<!at most), certain, up to, percent, first order,
-    leading order, chosen later, to be (?:chosen|determined|specified|fixed), in the limit, tends?, otherwise, else,
-    event, in distribution, in expectation, on average, heuristic(?:ally)?, formally, optimum, optimal, maximum,
-    minimum, (?:critical|stationary|fixed) point, equilibrium, regime, in practice, degrees,
-    (?:opti|mini|maxi)mi[sz]\\w+, by (?:\\w+ )?(?:definition|construction) of, respectively, resp,
+# Words on the truth of a formula, and then all the words that may negate one.
+DISOWNS = any_of(r"""false(?! positive| negative| alarm| discover), falsely, wrong, wrongly, incorrect, incorrectly,
+    untrue, invalid, erroneous(?:ly)?, mistaken(?:ly)?, tempting, naively, counterexamples?, impossible, absurd,
+    contradict(?:s|ion|ing|ory)?, iff, only (?:if|when|for|at), (?:exactly|precisely) (?:if|when), equivalent,
+    unless, except, \?, misprint\w*, typo, breaks down, disprove[ds]?, refute[ds]?,
+    (?<=⋄ )(?:or(?! more| less| fewer| equivalently)|fails|is violated), (?:or|either)(?= ⋄),
+    equality(?= holds| if| when| occurs| at| for),
+    (?:not|never|cannot|\w+n't|no longer) (?:\w+ )?(?:true|hold|have|the case|follow|imply|get|expect|claim|conclude),
+    (?:not|never|cannot|\w+n't)(?=(?: [a-z]+){0,3} +⋄)""")
+DENIAL = re.compile(
+    DISOWNS.pattern
+    + "|"
+    + any_of(r"""not, cannot, never, fails?, failed, failure(?! probab| rate), mistake, violat(?:e|es|ed|ing),
+        neither, nor, no(?! loss| more than| less than), either(?! case| way),
+        or(?! equivalently| equal| more| less| fewer), \w+n't""").pattern
+)
+HARMLESS = any_of(r"""not (?:hard|difficult|tight|sharp|optimal|far from optimal), no loss, need not be an integer,
+    (?:since |as |for |because )?otherwise [\w ]*(?:trivial|vacuous|nothing to (?:prove|show)|obvious)\w*,
+    condition number""")
+HEDGE = any_of("""enough, sufficiently, large, small, big, tiny, exists?, there (?:is|are), some,
+    (?<!be )(?<!any )(?<!is )(?<!the )(?<!lipschitz )constants?(?! factor| fraction| step| in the| term| that),
+    suitabl[ey], appropriate(?:ly)?, (?<!failure )probability, whp, almost(?= all| every| any), surely, eventually,
+    asymptotic(?:ally)?, approximate(?:ly)?, roughly, near, close to, neighbou?rhood, mod, modulo, characteristic,
+    typically, usually, often, sometimes, infinitely many, finitely many, most(?<!at most), certain, up to, percent,
+    first order, leading order, chosen later, to be (?:chosen|determined|specified|fixed), in the limit, tends?,
+    otherwise, else, event, in distribution, in expectation, on average, heuristic(?:ally)?, formally,
+    (?:critical|stationary|fixed) point, equilibrium, in practice, degrees, (?:opti|mini|maxi)mi[sz](?!ation)\\w+,
+    by (?:\\w+ )?(?:definition|construction) of, respectively, resp,
     (?:such|these|those|this|that|remaining|other) (?:values?|choices?|range)""")
-BY_CONTRADICTION = _any("""contradict(?:s|ion|ing|ory)?, absurd, impossible, contrary,
+QUANTIFIES = any_of("enough, sufficiently, large, small, exists?, there (?:is|are), some, constants?, suitabl[ey]")
+BY_CONTRADICTION = any_of("""contradict(?:s|ion|ing|ory)?, absurd, impossible, contrary,
     (?:suppose|assume) (?:not|otherwise), deny, against (?:the )?(?:\\w+ity|choice|assumption|hypothesis)""")
 ANNOUNCES = re.compile("suppos|assum|prove|argue|proof|deny")
-CONDITIONAL = _any("""if, when, whenever, provided, as long as, assum(?:e|ed|ing|ptions?), suppos(?:e|ing), cases?,
+CONDITIONAL = any_of("""if, when, whenever, provided, as long as, assum(?:e|ed|ing|ptions?), suppos(?:e|ing), cases?,
     under, hypothes[ie]s, conditions?, wlog, restrict(?:ed|ing)?, by symmetry, normali[sz](?:e|ed|ing|ation),
     rescal(?:e|ing)""")
-STANDING = _any("""throughout, henceforth, always, from now on, in the sequel, in what follows, in the following,
+STANDING = any_of("""throughout, henceforth, always, from now on, in the sequel, in what follows, in the following,
     (?:this|the whole|the rest of the|the entire) (?:paper|note|notes|article|chapter|section)""")
-CONSEQUENCE = _any("""then, hence, thus, so, therefore, consequently, whence, ⇒, impl(?:y|ies), follows, gives, yields,
-    get, obtain, conclude, deduce, rearranging, equivalently, ie, that is, means, becomes, in (?:this|that) case,
-    combining""")
+CONSEQUENCE = any_of("""then, hence, thus, so, therefore, consequently, whence, ⇒, impl(?:y|ies), follows, gives,
+    yields, get, obtain, conclude, deduce, rearranging, equivalently, ie, that is, means, becomes,
+    in (?:this|that) case, combining""")
+TO_GET = re.compile(
+    r"(?!\W*to )(?!.*\b(?:choos|pick|tak\w+ ⋄|select|adjust|tun|need|want|order|enough|suffic)).*to (?:get|obtain)\W*"
+)
 GOES_ON = re.compile(r"\W*(?:then|hence|thus|so|therefore|consequently|it follows|in (?:this|that) case|this \w+s)\b")
 AFTERTHOUGHT = re.compile(
     r"\W*(?:here|where|with|provided|(?:this|these|it|both|which|the (?:above|last|first|second|third|final|latter))"
@@ -98,25 +116,27 @@ NEW_CASE = re.compile(
     r"\W*(?:\w+ ){0,3}?(?:case(?<!this case)(?<!that case)|otherwise|conversely)\b"
     r"|\W*(?:base|inductive|induction) step"
 )
-CHANGE_OF_CASE = _any("now, next, instead, finally, second(?:ly)?, other hand, alternatively")
-END_OF_CASES = _any("(?:both|either|all|each|any|every|two|three) cases?, in general, general case")
-LEAVES_CASE = _any("""(?:second|next|last|other|remaining|opposite|complementary) (?:case|regime|range|values),
+CHANGE_OF_CASE = any_of("now, next, instead, finally, second(?:ly)?, other hand, alternatively")
+END_OF_CASES = any_of("(?:both|either|all|each|any|every|two|three) cases?, in general, general case")
+LEAVES_CASE = any_of("""(?:second|next|last|other|remaining|opposite|complementary) (?:case|regime|range|values),
     complement, settles, rest of the range, (?:larger|smaller) values,
     so much for, unconditionally,
     (?:drop|remove|lift|relax|forget|abandon)\\w* (?:this|that|the) \\w+, (?:in|for) general, general case,
     (?:go|going|come|coming) back, return(?:ing)? to""")
-RENEWS = _any("interchang(?:e|ing), swap(?:ping)?, exchang(?:e|ing), redefin(?:e|ing), relabel\\w*, for general")
-REVERSES = _any("contrapositive, contraposition, converse(?:ly)?, (?:other|reverse|opposite) (?:direction|implication)")
-EXAMPLE = _any("for (?:example|instance), typically, usually, such as")
-SETS_ASIDE = _any("""without(?! loss), ignor(?:e|ing), exclud(?:e|es|ed|ing), rul(?:e|es|ed|ing) out, discard\\w*,
+RENEWS = any_of("interchang(?:e|ing), swap(?:ping)?, exchang(?:e|ing), redefin(?:e|ing), relabel\\w*, for general")
+REVERSES = any_of(
+    "contrapositive, contraposition, converse(?:ly)?, (?:other|reverse|opposite) (?:direction|implication)"
+)
+EXAMPLE = any_of("for (?:example|instance), typically, usually, such as")
+SETS_ASIDE = any_of("""without(?! loss), ignor(?:e|ing), exclud(?:e|es|ed|ing), rul(?:e|es|ed|ing) out, discard\\w*,
     omit\\w*, skip, apart from, other than""")
-DISMISSES = _any(
+DISMISSES = any_of(
     "done, clear, obvious, trivial(?:ly)?, known, immediate, easy, nothing, holds, true, above, follows(?<!as follows)"
 )
-QUALIFIES_LATE = _any("""we (?:have )?used (?:that |the fact that )?⋄,
+QUALIFIES_LATE = any_of("""we (?:have )?used (?:that |the fact that )?⋄,
     (?:step|line|inequality|bound) (?:needs|requires), only (?:valid|true|holds), (?:valid|true|holds) only,
     (?:it|this) is (?:false|wrong)""")
-UNSETTLES = _any(r"""errors? in the, common (?:errors|mistakes), fallac\w+, which of the following,
+UNSETTLES = any_of(r"""errors? in the, common (?:errors|mistakes), fallac\w+, which of the following,
     following are equivalent, (?:one|none|some) of the following, find all,
     (?:suffices|enough) to (?:treat|consider), treat the (?:range|case), following \w+ holds? for,
     characteristic (?:\d+|two|three|p), semiring, tropical, boolean, in base (?:two|\d+)(?=,), legendre symbol,
@@ -124,73 +144,95 @@ UNSETTLES = _any(r"""errors? in the, common (?:errors|mistakes), fallac\w+, whic
 ON_ALL_VARIABLES = re.compile(
     r"(?:all|the) (?:variables|numbers|quantities|parameters|letters|\w+s) (?:\w+ |in this \w+ )?(?:are|denote|lie)"
 )
-GEOMETRY = _any("triangle(?! inequalit), quadrilateral, polygon, segments?")
+GEOMETRY = any_of("triangle(?! inequalit), quadrilateral, polygon, segments?")
 HOLDS_ZERO = {
     "N": re.compile(r"\\mathbb\s*\{?N\}?\s*(?::?=\s*\\\{\s*0|(?:includ|contain)\w+ (?:zero|0))"),
     "R": re.compile(r"\\mathbb\s*\{?R\}?\s*[_^]\{?\+\}?\s*(?::?=\s*\[\s*0|[a-z ]*non-?negative)"),
 }
 COUNTED = re.compile(r"-[a-z]|of the$|(?:vertices|edges|points|elements|nodes|faces)\b")
-CITES = _any("""(?:by|from|using|applying) (?:the )?(?:ref|lemma|theorem|proposition|corollary|claim),
+CITES = any_of("""(?:by|from|using|applying) (?:the )?(?:ref|lemma|theorem|proposition|corollary|claim),
     by (?:the )?(?:pigeonhole|construction),
     (?:by|from) \\(""")
-DRAWS = _any("so, hence, thus, therefore, then, consequently, it follows, this (?:gives|yields|implies|shows|means)")
+GIVES_REASON = re.compile(
+    r"\b(?:since|because|by|thanks to|owing to|in view of)\b(?P<reason>[^,;:⋄]+)(?=[,;:]|\bwe\b)"
+    r"|(?P<source>[^,;:]+)\b(?:gives|yields|implies|forces|ensures|guarantees|shows|means)\b"
+)
+DRAWS = any_of("so, hence, thus, therefore, then, consequently, it follows, this (?:gives|yields|implies|shows|means)")
 CONTRAST = re.compile(r"(?:.*\W)?(?:and|while|but|whereas|so|hence|thus|;|¶)(?: |$)")
 
-NOT_NUMBERS = _any("""matri(?:x|ces), vectors?, complex, operators?, (?:sub)?sets?(?<!we set), groups?, rings?, fields?,
-    graphs?, events?, tensors?, ideals?, quaternions?, (?:sub)?spaces?, permutations?, strings?, ordinals?, cardinals?,
-    definite, semidefinite, elements? of""")
-STRUCTURES = _any("groups?, rings?, algebras?, monoids?, (?:hilbert|banach|vector|normed|product) spaces?")
-MAPS = _any(
+NOT_NUMBERS = any_of("""matri(?:x|ces), vectors?, complex, operators?, (?:sub)?sets?(?<!we set), groups?, rings?,
+    fields?, graphs?, events?, tensors?, ideals?, quaternions?, (?:sub)?spaces?, permutations?, strings?, ordinals?,
+    cardinals?, definite, semidefinite, elements? of""")
+STRUCTURES = any_of("groups?, rings?, algebras?, monoids?, (?:hilbert|banach|vector|normed|product) spaces?")
+MAPS = any_of(
     "functions?, polynomials?, maps?, (?:in|de|non-?de|non-?in)creasing, convex, concave, continuous, differentiable"
 )
-OCCASIONAL = _any("""probability(?! space| measure), events?, outcomes?, reali[sz]ations?, condition(?:al|ed|ing|ally)?,
-    fix(?:ed|ing)?, paths?, often, sometimes""")
-RANDOM = _any(r"random\w*, drawn, sampled, distributed, independent\w*, gaussian, normal, uniform\w*, estimat\w+")
-SPECIAL_NUMBERS = _any("primes?, even, odd, multiple, power of, square, divis(?:or|ible), coprime")
-DESCRIBES = _any("""be, is, are, being, denotes?, stands?, represents?, satisf(?:y|ies), has, have, lies?, divides,
+OCCASIONAL = any_of("""probability(?! space| measure), events?, outcomes?, reali[sz]ations?,
+    condition(?:al|ed|ing|ally)?, fix(?:ed|ing)?, paths?, often, sometimes""")
+RANDOM = any_of(r"random\w*, drawn, sampled, distributed, independent\w*, gaussian, normal, uniform\w*, estimat\w+")
+RELATES = any_of(r"""its, their, whose, which, that, than, \w+(?:ible|able)(?<!variable), good, valid, optimal, best,
+    critical, smallest, largest, first, last, least, most, unique, roots?, solutions?, sides?, \w+er than,
+    at (?:most|least), bounded, even, odd, small, large, tiny, huge, rare,
+    (?:contain|satisfy|preced|attain|achiev|solv|minimi[sz]|maximi[sz]|exceed|divid)\w*, in, within, before, after,
+    from, above, below""")
+BOUNDED = any_of(r"""probabilit\w+, (?<!learning )rates?, fraction, proportion, share, frequency, level, correlation,
+    accuracy, error, risk, angle, cosine, eccentricity, density, discount, weights?, (?<!noise )ratio, coefficient,
+    efficiency, confidence, precision, overlap, loss, reward, gap, bias, digit, degree, order, rank, count,
+    percentage, tolerance""")
+SPECIAL_NUMBERS = any_of("primes?, even, odd, multiple, power of, square, divis(?:or|ible), coprime")
+DESCRIBES = any_of("""be, is, are, being, denotes?, stands?, represents?, satisf(?:y|ies), has, have, lies?, divides,
     equals?, exceeds?, must, a, an""")
-FILLER = _any("""a, an, the, be, is, are, being, and, any, all, every, each, (?:but )?arbitrary, fixed, given, that,
+FILLER = any_of("""a, an, the, be, is, are, being, and, any, all, every, each, (?:but )?arbitrary, fixed, given, that,
     numbers?, values?, of, we, us, now, also, first, next, further, furthermore, moreover, addition, in, constants?,
     sample size, step size, learning rate, confidence(?: level)?, accuracy, precision, tolerance, horizon, two,
     three, both, parameters?, scalars?, it, one, may, can, denotes?, will, always, to, again, finally, still, by,
     such, [0-9]+, [ivx]+, ref, ¶, [^\\w\\s]+""")
-NAMES_A_CLAIM = _any("""inequalit(?:y|ies), bounds?, estimates?, identity, relation, formula, chain, fact, result,
-    following, elementary, simple, standard, classical, basic, trivial(?:ly)?, (?:well[- ])?known, easy, easily, clear,
-    obvious(?:ly)?, immediate(?:ly)?, direct(?:ly)?, upper, lower, useful, key, this, these, which, our, indeed,
-    particular, similarly, likewise, hand, other, recall, as, required, claimed, desired, needed, wanted, asserted,
-    stated, follows, holds?, true, valid, always, everywhere, too, well, ∎, have, get, then, second, third, lastly,
-    done, however, but, therefore, conclusion, summary, for, instance, example, on, turn""")
+NAMES_A_CLAIM = any_of("""inequalit(?:y|ies), bounds?, estimates?, identity, relation, formula, chain, fact, result,
+    following, elementary, simple, standard, classical, basic, trivial(?:ly)?, (?:well[- ])?known, easy, easily,
+    clear, obvious(?:ly)?, immediate(?:ly)?, direct(?:ly)?, upper, lower, useful, key, this, these, which, our,
+    indeed, particular, similarly, likewise, hand, other, recall, as, required, claimed, desired, needed, wanted,
+    asserted, stated, follows, holds?, true, valid, always, everywhere, too, well, ∎, have, get, then, second, third,
+    lastly, done, however, but, therefore, conclusion, summary, for, instance, example, on, turn""")
 # The words with which authors say how they compute, as against what they know of their variables.
 _STEMS = """expand rearrang simplif comput calculat collect combin multipl divid add sum subtract squar factor cancel
     integrat differentiat substitut plug appl us tak estimat bound prov show check verif obtain giv yield follow
     conclud deduc observ writ rewrit start begin proceed continu turn complet argu consider put assum provid suppos
     impl recall"""
-ROUTINE = _any(f"""(?:{"|".join(_STEMS.split())})(?:e|es|ed|[gmt]?ing|s|y|ies|ying|ations?|ion|en)?, note, notice,
+ROUTINE = any_of(f"""(?:{"|".join(_STEMS.split())})(?:e|es|ed|[gmt]?ing|s|y|ies|ying|ations?|ion|en)?, note, notice,
     terms?, sides?, left, right, hand, steps?, together, above, below, previous, last, expression, numerator,
     denominator, algebra, calculus, straightforward, routine, short, proof, lemma, theorem, claim, statement,
     convexity, concavity, monotonicity, exponential, logarithms?, function, series, taylor, expansion, binomial,
     cauchy, schwarz, am, gm, jensen, young, h.?older, bernoulli, triangle, mean, means, arithmetic, geometric, s,
     from, with, for, if, when, whenever, at, on, so, hence, thus, let, here, where, has, up, out, now, see, find,
+    radius, exponent, error, quantity, ratio, product, difference, increment, remainder, its, their, obeys?, appearing,
+    elementary, crude, namely, produces?, compar(?:e|ing|ison), integral, tangent, chord, parabola, quadratic,
+    telescoping, geometric, series, pinsker, hoeffding, markov,
+    chebyshev, chernoff, stirling, pad.?, bernstein, rule, also, similarly, besides, further, shall, will, rely,
     induction, as, long, under, assumption, condition, hypothesis, range, interval, over, once""")
 # Whole phrases that say how an argument runs, and nothing of a variable's value.
-_PLAIN = _any(r"""\w+(?:['’]s|s['’]) (?:inequality|theorem|lemma|formula|bound|identity|rule|expansion),
-    (?:as )?in the previous case, in (?:any|either|this|that|each|both|all) cases?, ^\W*case,
-    reveals?, everything, like terms, what we wanted, (?:bound|estimate|control) the \w+, consequently, whence, ie,
-    defin(?:e|es|ed|ing|ition), denot(?:ed|ing), fix, set(?:ting)?, choos(?:e|ing), pick, satisf(?:y|ies|ying),
-    since, because, know, seen, shown, gets, getting, finds, sees, leads to, arrive at, becomes, clearly, simply,
-    just, readily, establish(?:es)?, finish(?:es)?, ends the proof, remains to, suffices to, it turns out, throughout,
-    proposition, corollary, remark, equation, display, line, argument, properties, property, derivatives?,
-    (?:taking|take) (?:square )?(?:roots|logs), random variable, as a (?:consequence|result), altogether, overall""")
+PLAIN = any_of(r"""\w+(?:['’]s|s['’]) (?:inequality|theorem|lemma|formula|bound|identity|rule|expansion),
+    (?:as )?in the previous case, in (?:any|either|this|that|each|both|all) cases?,
+    in the case(?= wh| that| of| ⋄| *$), ^\W*case, reveals?, everything, like terms, what we wanted,
+    (?:bound|estimate|control) the \w+, consequently, whence, ie, defin(?:e|es|ed|ing|ition), denot(?:ed|ing), fix,
+    set(?:ting)?, choos(?:e|ing), pick, satisf(?:y|ies|ying), since, because, know, seen, shown, gets, getting,
+    finds, sees, leads to, arrive at, becomes, clearly, simply, just, readily, establish(?:es)?, finish(?:es)?,
+    ends the proof, remains to, suffices to, it turns out, throughout, proposition, corollary, remark, equation,
+    display, line, argument, properties, property, derivatives?, (?:taking|take) (?:square )?(?:roots|logs),
+    random variable, as a (?:consequence|result), altogether, overall""")
 # Familiar words that may also name a part of a variable's range.
-_PLACE = _any(r"""(?:in|on|at|over|for) the (?:\w+ )?(?:left|right|start|range|interval)(?![ ⋄]*(?:⋄|hand|side)),
+_PLACE = any_of(r"""(?:in|on|at|over|for) the (?:\w+ )?(?:left|right|start|range|interval)(?![ ⋄]*(?:⋄|hand|side)),
     (?:below|above) (?:one|two|three|[0-9]+)""")
-_ADOPTS = _any("""simplicity, convenience, brevity, definiteness, symmetry, homogeneity, shall, contradiction, contrary,
-    towards?, sake, without loss of generality, wlog, instead, henceforth, sequel, what, conversely, otherwise""")
-_TITLES_A_RANGE = _any("regimes?, cases?, ranges?, limit, phase, large, small, short, long, early, late, asymptotics?")
-SHIFTS_SCENE = re.compile(
-    r"\W*(?:(?:but|and|now) )?(?:for|in|on|at|even|without|beyond|below|above|outside|past|elsewhere|regardless)\b[^,]*"
+_ADOPTS = any_of("""simplicity, convenience, brevity, definiteness, symmetry, homogeneity, shall, contradiction,
+    contrary, towards?, sake, without loss of generality, wlog, instead, henceforth, sequel, what, conversely,
+    otherwise""")
+_TITLES_A_RANGE = any_of(
+    "regimes?, cases?, ranges?, limit, phase, large, small, short, long, early, late, asymptotics?"
 )
-TYPES = _any("""(?:strictly )?positive, non-? ?negative, (?:strictly )?negative, non-? ?positive, non-? ?zero,
+SHIFTS_SCENE = re.compile(
+    r"\W*(?:(?:but|and|now) )?(?!for (?:all|every|each|any) )"
+    r"(?:for|in|on|at|even|without|beyond|below|above|outside|past|elsewhere|regardless)\b[^,]*"
+)
+TYPES = any_of("""(?:strictly )?positive, non-? ?negative, (?:strictly )?negative, non-? ?positive, non-? ?zero,
     integers?, whole numbers?, natural(?: numbers?)?, reals?""")
 HEADING = re.compile(
     r"\W*(?:[0-9.]+ +)?(?:(?P<proof>proof)(?P<distant>\.? of [^.]*(?:\.[0-9]+)*)?"
@@ -237,7 +279,7 @@ def unfamiliar(words: str) -> str:
 
 def unrecognised(words: str) -> str:
     """What is left of a sentence without the wording of a plain assertion."""
-    rest = _PLAIN.sub(" ", HARMLESS.sub(" ", words))
+    rest = PLAIN.sub(" ", HARMLESS.sub(" ", words))
     place = _PLACE.search(rest)
     return place[0] if place else unfamiliar(rest)
 
@@ -263,7 +305,7 @@ def framing(introduction: str, trail: str) -> str:
     after = re.split(r"[,;:.()¶]", trail)[0]
     after = re.sub(r"^to (?:bound|control|estimate|handle|simplify)\b.*", "", after)
     after = after[: next((match.start() for _, match in cues(after)), len(after))]
-    if turn := re.search(r"\b(?:but|although|though|only)\b(?! also)", trail):
+    if turn := re.search(r"\b(?:but|although|though|only(?! an? ))\b(?! also)", trail):
         return turn[0]
     return next((words.strip() for words in (before, after) if unexplained(NAMES_A_CLAIM.sub(" ", words))), "")
 
@@ -276,4 +318,4 @@ def log_base(words: str) -> str | None:
         return None
     if base := re.search(r"\bbase[- ](?:is |of )?(2|two|10|ten|e)\b", words):
         return {"two": "2", "ten": "10"}.get(base[1], base[1])
-    return "e" if "natural log" in words and r"\ln" not in words else "2" if "binary log" in words else None
+    return "e" if "natural" in words and r"\ln" not in words else "2" if "binary log" in words else None

@@ -1,0 +1,110 @@
+"""Take out of a formula what is only layout or annotation, and give one spelling to what authors type in many ways."""
+
+import re
+
+from symcv.checking.manuscripts.chains import TOKEN, group_end, is_balanced, past_scripts, sign_of
+
+_END = r"(?![A-Za-z])"
+_LAYOUT = re.compile(
+    rf"""\\\\\*?(?:\[[-0-9. ]+[a-z]{{2}}\])? | \\(?:left|right)\s*\.
+    | \\(?:m?left|m?right|[bB]igg?[lr])\s*(?:\\?\||\\[lr]?[vV]ert{_END})
+    | \\(?:m?left|m?right|middle|[bB]igg?[lrm]?|(?:display|text|script)style|(?:no)?limits|nonumber|notag|qedhere
+        |allowbreak|displaybreak|ensuremath|smash|mathrel|mathop|mathbin|boxed|lefteqn|shove(?:left|right)|hfill
+        |MoveEqLeft|xspace|mathstrut|small|footnotesize|(?:en|thin|med|thick|negthin)space|protect){_END}
+    | \\begin\{{(?:aligned|split|gathered|multlined)\}}(?:\[[tbc]\])? | \\end\{{(?:aligned|split|gathered|multlined)\}}
+    | \\[,;:!> ] | ~ | (?<![_^}}])\{{\s*\}}(?!\s*[_^]) | \\[^A-Za-z]""",
+    re.VERBOSE,
+)
+_ANNOTATED = re.compile(
+    rf"\\(label|tag|[hv]space|[hv]?phantom|(?:text)?color"
+    rf"|overset|underset|stackrel|underbrace|overbrace){_END}\s*\*?"
+)
+_ARRAY = re.compile(r"\s*\\begin\{array\}(?:\[[tbc]?\])?\s*\{[^{}]*\}(.*)\\end\{array\}([\s.,;]*)", re.DOTALL)
+_LETTERED = r"\\(?:math[a-z]+|operatorname) *\*? *(?:\{ *\w+ *\}|\w)"
+_SPELLINGS = [
+    (r"(?:\{\s*\\rm|\\mathrm\s*\{)\s*I\s*(?:\\!\s*)+([A-Z])\s*\}", r"\\mathbb{\1}"),
+    (r"(\\operatorname\s*\*?)\s*\{\s*\\(?:math|text)(?:rm|sf|bf)?\s*(\{\w+\})\s*\}", r"\1\2"),
+    (r"(\\(?:text|math)[a-z]* *\{) *\\(?:rm|bf) +(?=\w+ *\})", r"\1"),
+    (r"\{\s*\\(rm|bf|cal)\s+([A-Za-z]+)\s*\}", r"\\math\1{\2}"),
+    (r"\\mathop *\{(?: *\{ *\})? *([A-Za-z]{2,}) *\}", r"\\operatorname{\1}"),
+    (rf"\\mathop *\{{(?: *\{{ *\}}| *\\mbox *\{{\}})? *({_LETTERED}) *(?:\\(?:no)?limits *)?\}}", r"\1"),
+    (r"(?<![_^A-Za-z])(?<![A-Za-z] )\{ *(\\math(?:bb|bf|sf|rm) *(?:\{ *[EP] *\}|[EP])) *\}", r"\1"),
+    (r"\\textbf *(\{[A-Za-z]\})", r"\\mathbf\1"),
+    (r"(?<!\()\\text(?:rm|up)? *(\{[B-HJ-Zb-z]\})", r"\\mathrm\1"),
+    (r"\\Sigma(?= *_ *\{[^{}]*(?:=|\\in\b))", r"\\sum"),
+    (r"\\Pi(?= *_ *\{[^{}]*(?:=|\\in\b))", r"\\prod"),
+    (r"(?<=[\w)}]) *(?<![_^]) *\{([-+])\}(?= *[\w\\(])", r" \1 "),
+]
+
+
+def cleaned(text: str) -> str:
+    """With every line break kept."""
+    if (array := _ARRAY.fullmatch(text)) and r"\begin{array}" not in array[1]:
+        text = blank(text[: array.start(1)]) + array[1] + array[2]
+    text = re.sub(r"\\mathbb\s*\{([A-Z]*)\(([A-Z]*)\}", _bracket_out_of_font, text)
+    for pattern, spelling in _SPELLINGS:
+        text = re.sub(pattern, spelling, text)
+    text = _LAYOUT.sub(_without_layout, _without_annotations(text))
+    text = re.sub(r"\{\s*(:?=|<|>|\\[lg]eq?)\s*\}", lambda sign: f" {sign[1]}{blank(sign[0])}", text)
+    text = re.sub(r"(\\in\s*)([][])([^][,]+,[^][,]+)([][])", _with_round_open_ends, text)
+    text = re.sub(r":[ &]+=", " :=", text)
+    return re.sub(r"<([^<>=,\n]+,[^<>=,\n]+)>(?=\s*(?:$|[=<>+^]|\\[lg]e))", r"\\langle \1\\rangle ", text)
+
+
+def has_condition_in_note(text: str) -> bool:
+    for command in _ANNOTATED.finditer(text):
+        start = group_end(text, command.end()) if "brace" in command[1] else command.end()
+        end = past_scripts(text, start) if "brace" in command[1] else group_end(text, start)
+        if any(sign_of(token) in ("<", "<=", ">", ">=", "in") for token in TOKEN.findall(text[start:end])):
+            return True
+    return False
+
+
+def blank(text: str) -> str:
+    return " " + "\n" * text.count("\n")
+
+
+def _without_annotations(text: str) -> str:
+    at = 0
+    while command := _ANNOTATED.search(text, at):
+        at, end = command.start(), group_end(text, command.end())
+        note, kept = text[command.end() : end].strip(), ""
+        if command[1] in ("underbrace", "overbrace"):
+            kept = f"({note[1:-1]})" if note[0:1] == "{" else note
+            script = re.compile(r"\s*[_^]").match(text, end)
+            end = group_end(text, script.end()) if script else end
+        elif command[1] in ("overset", "underset", "stackrel"):
+            base = text[end : (end := group_end(text, end))].strip().strip("{} ")
+            if base == "=" and re.search(r"def\b(?!\.? *of)|\\Delta|\\triangle|^\{?(?:\.|\\cdot *)\}?$", note):
+                base = ":="
+            elif re.search(r"[?!]|(?<![(\w\\])[dDpP](?![)\w])|law|a\.s|\\to\b", note):
+                base = r"\sim " if sign_of(base) else r"\annotated "
+            kept = base if sign_of(base) else rf"{base}_{{{note}}}"
+        elif command[1] == "tag" and re.match(r"\{\s*(?:for|since|as|because)\b.*\$", note, re.DOTALL):
+            kept = rf"\quad\text{note}" if re.match(r"\s*(?:\\\\|$)", text[end:]) else ""
+        text = text[:at] + kept + "\n" * (text.count("\n", at, end) - kept.count("\n")) + " " + text[end:]
+    return text
+
+
+def _bracket_out_of_font(match: re.Match[str]) -> str:
+    r"""Some editors write \mathbb{P(} for \mathbb{P}(."""
+    return "(".join(rf"\mathbb{{{letters}}}" if letters else "" for letters in match.groups())
+
+
+def _with_round_open_ends(interval: re.Match[str]) -> str:
+    """]0, 1[ is (0, 1)."""
+    if not is_balanced(interval[3]):
+        return interval[0]
+    return interval[1] + interval[2].replace("]", "(") + interval[3] + interval[4].replace("[", ")")
+
+
+def _without_layout(match: re.Match[str]) -> str:
+    text = match[0]
+    if text.startswith("\\\\"):
+        return "\\\\"
+    if bar := re.search(r"\\\||\\[lr]?Vert$|(\||\\[lr]?vert)$", text) if len(text) > 2 else None:
+        side = "l" if re.match(r"\\(m?left|[bB]igg?l)", text) else "r"
+        return f"\\{side}{'vert' if bar[1] else 'Vert'}{blank(text)}"
+    if text == r"\," and re.match(r"[0-9]\\,[0-9]{3}", match.string[max(match.start() - 1, 0) : match.end() + 3]):
+        return text
+    return text if len(text) == 2 and text[1] not in ",;:!> }" or text == r"\}" else blank(text)
