@@ -87,7 +87,7 @@ def _report(search: Threshold, scope: str | None, hopeless: str | None) -> Best:
     lower, upper = (bad, good) if search.side > 0 else (good, bad)
     ends = ["?" if end is None else decimal_text(end) for end in (lower, upper)]
     settled = proof is not None and scope is not None
-    extreme = "least" if search.side > 0 else "greatest"
+    extreme = "greatest" if search.side < 0 else "least positive" if "every positive " in (scope or "") else "least"
     heading = f"The {extreme} {name} that works lies in [{ends[0]}, {ends[1]}]."
     if settled and search.is_whole and good is not None and abs(good - bad) == 1:
         heading = f"The {extreme} whole {name} that works is {decimal_text(good)}."

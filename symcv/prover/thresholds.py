@@ -68,9 +68,11 @@ class Threshold:
         return Claim(statement, tuple(given), self.claim.integers - {self.name})
 
     def allows(self, value: Fraction) -> bool:
+        return (value.denominator == 1 or not self.is_whole) and self._meets_own(written(value))
+
+    def _meets_own(self, value: Node) -> bool:
         with suppress(InputError):
-            whole = value.denominator == 1 or not self.is_whole
-            return whole and all(holds(substitute(h, {self.name: written(value)})) for h in self.own)
+            return all(holds(substitute(h, {self.name: value})) for h in self.own)
         return False
 
     def attempt(self, value: Node, rounds: int, refute_only: bool = False) -> Certificate | None:
@@ -157,12 +159,9 @@ class Threshold:
         yield written(self.good), self.good
         for share in (Fraction(1, 10**6), Fraction(1, 10**3), Fraction(1, 10), Fraction(1)):
             step = self.side * max(abs(self.good) * share, Fraction(self.is_whole))
-            looser = (
-                Fraction(round(self.good + step))
-                if self.is_whole
-                else _between(*sorted((self.good + step, self.good + 2 * step)))
-            )
-            if step and self.allows(looser):
+            if step:
+                near, far = self.good + step, self.good + 2 * step
+                looser = Fraction(round(near)) if self.is_whole else _between(*sorted((near, far)))
                 yield written(looser), looser
 
     def settle(self) -> None:
@@ -170,7 +169,7 @@ class Threshold:
         while self.proof is None:
             self.narrow(rounds)
             for value, decimal in self.candidates():
-                found = self.attempt(value, 3)
+                found = self.attempt(value, 3) if self._meets_own(value) else None
                 if found is not None and found.verdict() is Verdict.PROVED:
                     self.proof, self.holds_at, self.good = found, value, decimal
                     return

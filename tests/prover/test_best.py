@@ -50,3 +50,16 @@ def test_a_claim_with_no_threshold_is_undecided():
 def test_the_constant_must_occur():
     with pytest.raises(symcv.InputError, match="K is no variable"):
         symcv.best("K", "x <= C")
+
+
+@pytest.mark.parametrize(
+    ("own", "allowed"), [("integer(2*C)", lambda c: (2 * c).denominator == 1), ("C != 7/10", lambda c: 10 * c != 7)]
+)
+def test_the_constant_meets_its_own_hypotheses(own, allowed):
+    found = symcv.best("C", "x <= C", ["0 <= x <= 7/10", own], timeout=200)
+    assert found.holds_at is None or allowed(found.holds_at.rational)
+
+
+def test_a_least_constant_among_positive_ones_is_called_so():
+    # C = -1 works too.
+    assert "The least positive C" in repr(symcv.best("C", "x^2 <= C^2", ["0 <= x <= 1"], timeout=200))
