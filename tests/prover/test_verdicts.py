@@ -7,6 +7,7 @@ import sympy
 import symcv
 from symcv.prover.api import read_claim
 from symcv.prover.decide import Attempt, replay
+from symcv.prover.explanations import explain
 from symcv.prover.saving import to_data
 
 
@@ -191,3 +192,21 @@ def test_a_sympy_claim_keeps_its_domain():
 def test_bad_input_is_named(arguments, message):
     with pytest.raises(symcv.InputError, match=message):
         symcv.prove(**arguments)
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        ("R/2^ceiling(log(R/eps)/log(2)) <= eps", "0 < eps < R"),
+        ("(1 - mu/L)^T*D <= eps", "0 < mu < L; 0 < eps < D; T >= L/mu*log(D/eps)"),
+    ],
+    ids=lambda case: case[0],
+)
+def test_counts_of_iterations_with_the_logarithm_of_a_ratio_are_proved(case):
+    assert decide(*case).verdict == "proved"
+
+
+def test_the_outline_of_a_proof_is_short(corpus):
+    for case, found in (pair for pair in corpus if pair[0]["truth"] and pair[1]):
+        lines = explain(found)
+        assert 0 < len(lines) <= 9 and all(len(line) < 160 and "..." not in line for line in lines), case["id"]

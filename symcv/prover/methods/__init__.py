@@ -53,6 +53,7 @@ METHODS = (
     Method(rewriting.take_logarithms, 0, _INEQUALITIES | {"="}),
     Method(hypotheses.subtract, 0, _INEQUALITIES | {"="}),
     Method(polynomials.opaque, 0, _COMPARISONS),
+    Method(polynomials.with_ordered_logarithms),
     Method(integers.one_by_one, 0, _COMPARISONS),
     Method(monotonicity.remove_bystander),
     Method(rewriting.square, 0, _INEQUALITIES | {"="}),

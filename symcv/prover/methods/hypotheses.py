@@ -8,10 +8,11 @@ from symcv.algebra.polynomials import term as power_product
 from symcv.core.functions import log
 from symcv.core.tree import BINDERS, number, subterms, variable
 from symcv.kernel.goals import Fact, Goal
-from symcv.kernel.rules import Apply, Cases, Forget, Have, Product, Sum, WhereDefined
+from symcv.kernel.rules import Apply, Cases, Forget, Have, Polynomial, Product, Sum, WhereDefined
 from symcv.kernel.rules.lines import slope_in
 from symcv.prover.grouping import grouped, is_varying_exponential
 from symcv.prover.methods.contradiction import by_contradiction
+from symcv.prover.methods.polynomials import QUICK
 from symcv.prover.plans import EVIDENT, Move, Plan, chain, have, without
 from symcv.prover.plausibility import looks_false
 from symcv.prover.regions import region_of
@@ -87,9 +88,7 @@ def _without_signed_factors(rest: Goal, fact: Fact) -> Plan | None:
     if not signed:
         return None
     simpler = (power_product({base: q for base, q in powers.items() if base not in signed}) * coefficient).tree
-    # Were the simpler fact false, the signs of the factors would contradict the hypothesis.
-    proof = Plan(Cases(simpler, zero_apart=True), (EVIDENT, EVIDENT, EVIDENT))
-    return chain(have(simpler, fact.relation, proof), Forget((fact,)))
+    return chain(have(simpler, fact.relation, Plan(Polynomial(QUICK))), Forget((fact,)))
 
 
 def _logged(rest: Goal, fact: Fact) -> Plan | None:

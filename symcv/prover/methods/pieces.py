@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from symcv.core.tree import Node, fresh_variable, number
 from symcv.kernel.goals import Fact, Goal
-from symcv.kernel.rules import Cases
-from symcv.prover.plans import Move, Plan, generalise
+from symcv.kernel.rules import Cases, Polynomial
+from symcv.prover.methods.polynomials import QUICK
+from symcv.prover.plans import Move, Plan, chain, generalise, have
 from symcv.prover.shapes import atoms
 
 
@@ -20,7 +21,9 @@ def split(goal: Goal) -> Iterator[Move]:
         if not inside.variables:
             value = number(int(goal.context.ranges(atom).low))
             yield Move(0, generalise(whole, atom, [Fact(whole - value, "=")]))
-        yield Move(0, generalise(whole, atom, [Fact(inside - whole, ">="), Fact(whole + 1 - inside, ">")]))
+        by_definition = Plan(Polynomial(QUICK))
+        bounds = have(inside - atom, ">=", by_definition), have(atom + 1 - inside, ">", by_definition)
+        yield Move(0, chain(*bounds, generalise(whole, atom, [])))
         return
 
 

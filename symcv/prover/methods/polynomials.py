@@ -1,13 +1,14 @@
 """Hand polynomial goals to z3."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from symcv.algebra.normal import ALLOWED
 from symcv.algebra.polynomials import expand, is_compound
 from symcv.core.tree import Node, subterms
-from symcv.kernel.goals import Goal
-from symcv.kernel.rules import Polynomial
-from symcv.prover.plans import Move, Plan
+from symcv.kernel.goals import Fact, Goal
+from symcv.kernel.rules import Apply, Polynomial
+from symcv.prover.plans import EVIDENT, Move, Plan, chain, have
 from symcv.prover.shapes import atoms, is_algebraic
 
 QUICK, _THOROUGH = 60_000, 1_500_000
@@ -53,6 +54,20 @@ def opaque(goal: Goal) -> Iterator[Move]:
     if not is_algebraic(term, term.variables) and _is_small(goal):
         known = _unknowns(*(fact.term for fact in goal.given))
         shared = any(not is_algebraic(part, part.variables) for part in _unknowns(term) & known)
-        yield Move(
-            0 if shared else 1 if len(term.variables) > 1 or atoms(term, "sin", "cos") else 2, Plan(Polynomial(QUICK))
-        )
+        cost = 0 if shared else 1 if len(term.variables) > 1 or atoms(term, "sin", "cos") else 2
+        yield Move(cost, Plan(Polynomial(QUICK)))
+
+
+def with_ordered_logarithms(goal: Goal) -> Iterator[Move]:
+    """The normal form splits a hypothesis's ln(a/b) in two, so z3 has to be told that ln(a) > ln(b) where a > b."""
+    term = goal.claim.term
+    if not is_algebraic(term, term.variables) or not _is_small(goal):
+        return
+    logs = dict.fromkeys(atom for fact in goal.given for atom in atoms(fact.term, "log") if atom.variables)
+    evident, lemmas = goal.context.is_evident, []
+    for larger, smaller in permutations(logs, 2):
+        relation = next((r for r in (">", ">=") if evident(Fact(larger.args[0] - smaller.args[0], r))), None)
+        if relation and not evident(Fact(larger - smaller, relation)):
+            lemmas.append(have(larger - smaller, relation, chain(Apply("exp", larger, smaller), EVIDENT)))
+    if lemmas:
+        yield Move(0, chain(*lemmas, Polynomial(QUICK)))
