@@ -129,7 +129,7 @@ NEVER_PROVED = [
     r"We have $\frac{d}{dx} g(x) = 0$.",
     r"We have $\sum_{k=1}^2 a_k = 2a_k$.",
     r"We have $F(n+2)+F(n-2)=F(n+1)+F(n-1)$.",
-    r"We have $\sup_x f(x) - g(x) + g(x) \ge \sup_x f(x)$.",
+    r"We have $\sup_x (f(x) - g(x)) + \sup_x g(x) \le \sup_x f(x)$.",
     r"Let $B=1$. Now let $B=2$. Then $2B \le 2$.",
     r"Let $f(x)=x$ if $x>0$ and $f(x)=0$ if $x\le0$. Then $f(1)+1 \le 1$.",
 ]

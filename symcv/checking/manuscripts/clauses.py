@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from symcv.checking.manuscripts import wording
 from symcv.checking.manuscripts.chains import COMPARISONS, Chain, is_name
@@ -28,8 +29,15 @@ class Clause:
     claims: list[Phrase] = field(default_factory=list)
     denied: dict[int, str] = field(default_factory=dict)  # why a claim may not be asserted, by the id of its phrase
 
+    @cached_property
+    def for_all(self) -> frozenset[str]:
+        """The variables that it ranges over."""
+        ranging = (p for p in self.phrases if p.role is Role.ALL or (p.role is Role.IF and p.lead.endswith("for")))
+        return frozenset(name_of(name) for phrase in ranging for name in phrase.chain.subjects)
+
     def enter(self) -> None:
         here = self.here
+        self._note_particulars()
         introduced, narrowed = Declaration(here), Declaration(here)
         for group in groups(self.phrases):
             self._sort(group, introduced, narrowed)
@@ -44,6 +52,12 @@ class Clause:
             here.conditional_clauses += bool(local or here.conditional_clauses) + bool(local and here.has_claim)
             here.has_claim = True
             here.part_conditions += local if here.kind != "document" else []
+
+    def _note_particulars(self) -> None:
+        chosen = {name_of(name) for phrase in self.phrases if phrase.role is Role.LET for name in phrase.chain.subjects}
+        if wording.SINGLES_OUT.search(self.words):
+            chosen |= letters_of(*(phrase.chain.text for phrase in self.phrases))
+        self.here.notation.particular = (self.here.notation.particular | chosen) - self.for_all
 
     def _sort(self, group: list[Phrase], introduced: Declaration, narrowed: Declaration) -> None:
         phrase = group[0]
@@ -147,7 +161,14 @@ class Clause:
                 fact = replace(fact, under=frozenset(each.node for each in local))
                 here.doubt(fact.node.variables, f"line {fact.place.line} states a condition for a range of values")
             lingers = fact in local and fact.place in lingering and not fact.defines and fact.subjects <= unknown
-            here.add(replace(fact, lingers=lingers, is_occasional=bool(wording.OCCASIONAL.search(self.words))))
+            here.add(
+                replace(
+                    fact,
+                    lingers=lingers,
+                    for_all=self.for_all if fact not in local else frozenset(),
+                    is_occasional=bool(wording.OCCASIONAL.search(self.words)),
+                )
+            )
         return local
 
     def _hedge(self, word: str) -> None:

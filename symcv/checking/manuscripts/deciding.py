@@ -4,17 +4,19 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from symcv.checking.manuscripts.averages import INNER, Reduction
 from symcv.checking.manuscripts.facts import Fact, Kind, connected, ends, is_real_type
+from symcv.checking.manuscripts.inside import Problem, prove_inside
 from symcv.checking.manuscripts.results import Checked, Skipped
+from symcv.checking.manuscripts.sources import Place
 from symcv.checking.manuscripts.steps import Step
-from symcv.checking.manuscripts.terms import UNKNOWN
+from symcv.checking.manuscripts.terms import UNKNOWN, name_of
 from symcv.core.errors import InputError
 from symcv.core.functions import domain
-from symcv.core.tree import Node, apply, subterms, variable
+from symcv.core.tree import BINDERS, Node, apply, subterms, variable
 from symcv.core.verdicts import Verdict
 from symcv.kernel.claims import Claim
-from symcv.prover.api import settle
+from symcv.prover import workers
+from symcv.prover.api import search_time, settle
 from symcv.prover.results import Result
 from symcv.syntax import to_text
 
@@ -22,6 +24,7 @@ Lines = Collection[tuple[object, Node]]  # places with their statements
 
 _OPPOSITES = {"<": [">="], "<=": [">"], ">": ["<="], ">=": ["<"], "=": ["<", ">"], "!=": ["="]}
 _MOST_PREMISES = 6
+_INSIDE = 2  # by which the time is multiplied for a look inside the terms, which asks many questions
 _HASTE = 3  # by which the time is divided for a second try, which succeeds at once or hardly ever
 _CANNOT_OPEN = "it turns on terms that cannot be opened"
 
@@ -48,31 +51,6 @@ class Decision:
                     self.outcome = self._judge_failure(self.first)
         except InputError as error:
             self.outcome = Skipped(*step.place, str(error), step.source)
-        for reduction in step.reductions:
-            if self.outcome is None:
-                self.outcome = self._by_averaging(reduction)
-
-    def _by_averaging(self, reduction: Reduction) -> Checked | None:
-        verdicts, notes = set(), list[str]()
-        for statement, given in reduction.cases:
-            try:
-                result = self._settle(statement, given, notes, haste=_HASTE)
-            except InputError:
-                return None
-            is_void = result.verdict is Verdict.ILL_POSED and not result.witness_text
-            if result.verdict is not Verdict.PROVED and not (is_void and self._is_contradictory(given)):
-                return None
-            verdicts.add(result.verdict)
-        if Verdict.PROVED not in verdicts:
-            return None
-        self.notes = [rest for note in notes if (rest := note.partition(", so ")[2])]  # its point is of no use here
-        lines = [fact for fact in reduction.facts if fact.kind is Kind.LINE]
-        conditions = [fact for fact in reduction.facts if fact not in lines]
-        return self._checked(Verdict.PROVED, reduction.note, given=conditions, premises=lines)
-
-    def _is_contradictory(self, given: list[Node]) -> bool:
-        """A claim may also be ill-posed because it is defined nowhere."""
-        return self._settle(apply("<=", 0, 1), given, [], haste=_HASTE).verdict is Verdict.ILL_POSED
 
     def finish(self, settled: Lines, failing: Lines) -> Checked | Skipped:
         """The `settled` lines add nothing. The `failing` ones may excuse a failure, but support no proof."""
@@ -90,7 +68,7 @@ class Decision:
         lines = [fact for fact in support if fact.kind is Kind.LINE]
         sound = _helpful(step, {fact: node for fact, node in support.items() if (fact.place, fact.node) not in failing})
         try:
-            if (proved := self._from_lines(sound)) is not None:
+            if (proved := self._from_lines(sound)) is not None or (proved := self._from_inside(failing)) is not None:
                 return proved
             if lines and outcome is not None and outcome.verdict is Verdict.REFUTED and self.first is not None:
                 return self._judge_failure(self.first, support.values())
@@ -130,6 +108,35 @@ class Decision:
                 return self._checked(Verdict.PROVED, given=given, premises=chosen)
         return None
 
+    def _from_inside(self, failing: Lines) -> Checked | None:
+        step, (facts, equations, notation) = self.step, self.step.surroundings
+        has_inside = any(t.op in BINDERS or "_" in str(t.value) for t in subterms(step.statement)) or self.is_opaque
+        if not has_inside:
+            return None
+        facts = [f for f in facts if (f.place, f.node) not in failing and set(f.node.args) != set(step.written.args)]
+        facts += [Fact(node, step.place, Kind.INTRODUCED) for node in self.counts]
+        defined = {fact.defines for fact in facts} | notation.functions.keys() | {"e", "pi"}
+        equations = [e for e in equations if name_of(e.left.partition("(")[0]) not in defined]
+        nodes = [step.written, *(node for fact in facts for node in (fact.node, *fact.under))]
+        problem, limit = Problem(step.written, facts, equations, notation.part_for(*nodes)), self.timeout * _INSIDE
+        try:
+            found = workers.run(prove_inside, problem, search_time(limit), seconds=limit)
+        except workers.Stopped:
+            return None
+        if found is None:
+            return None
+        used = [facts[i] for i in found.used if i < len(facts) and facts[i].node not in self.counts]
+        given, lines = ([fact for fact in used if (fact.kind is Kind.LINE) == is_line] for is_line in (False, True))
+        self.notes = []
+        checked = self._checked(Verdict.PROVED, found.note, given=given, premises=lines)
+        for each in (equations[i - len(facts)] for i in found.used if i >= len(facts)):
+            cited, field = (
+                self._cited_as(f"⟨{each.left} = {each.right}⟩", each.place),
+                "given" if each.defines else "premises",
+            )
+            checked = replace(checked, **{field: (*getattr(checked, field), cited)})
+        return checked
+
     def _has_footing(self, statement: Node, given: Iterable[Node]) -> bool:
         """Nothing bounds an unknown, or a variable that is a whole side, unless something is said of it."""
         known = frozenset().union(*(node.variables for node in given))
@@ -150,8 +157,6 @@ class Decision:
         ways = [domain(term) for term in subterms(statement, within_binders=False)]
         plain = [c for way in ways if len(way) == 1 for c in way[0] if c.variables]
         usual = [c for way in ways if len(way) > 1 for c in way[0] if c.variables]
-        # Inside an average, points where it is defined in another way would still count.
-        usual = [c for c in usual if not any(name.endswith(INNER) for name in c.variables)]
         for more in ([], plain, plain + usual) if plain and usual else ([], plain + usual):
             claim = Claim(statement, tuple(dict.fromkeys([*conditions, *more])), whole)
             result = settle(claim, self.timeout / haste)
@@ -248,8 +253,10 @@ class Decision:
         )
 
     def _cited(self, fact: Fact) -> str:
-        where = fact.place if fact.place.file != self.step.place.file else f"line {fact.place.line}"
-        return f"{self._shown(fact.node)} ({where})"
+        return self._cited_as(self._shown(fact.node), fact.place)
+
+    def _cited_as(self, text: str, place: Place) -> str:
+        return f"{text} ({place if place.file != self.step.place.file else f'line {place.line}'})"
 
     def _shown(self, node: Node) -> str:
         if _is_type(node):
@@ -260,8 +267,7 @@ class Decision:
         return self._with_sources(", ".join(f"{name} = {value}" for name, value in (result.witness_text or {}).items()))
 
     def _with_sources(self, text: str) -> str:
-        unknowns = self.step.unknowns
-        text = text.replace(INNER, "")
+        unknowns = self.step.surroundings.notation.unknowns
         return UNKNOWN.sub(lambda name: f"⟨{unknowns[name[0]].source}⟩" if name[0] in unknowns else name[0], text)
 
 

@@ -211,6 +211,7 @@ class Declaration:
             self.facts = [fact for fact in self.facts if fact.defines != name]
             self.context.facts = [f for f in self.context.facts if name not in notation.letters(f.node)]
             self.unread(chain, frozenset({name}))
+            notation.random |= {name}
             return True
         self.defined.append(name)
         self.facts.append(Fact(apply("=", variable(name), value), chain.place, kind, frozenset({name}), defines=name))

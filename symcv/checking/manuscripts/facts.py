@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from fractions import Fraction
+from typing import NamedTuple
 
 from symcv.checking.manuscripts.sources import Place
 from symcv.checking.manuscripts.terms import Notation
@@ -34,6 +35,7 @@ class Fact:
     sure: bool = True
     defines: str | None = None
     under: frozenset[Node] = frozenset()  # the conditions without which it says nothing
+    for_all: frozenset[str] = frozenset()  # the variables for all of which it was stated
     paused: bool = False  # sure again once the conditions of one clause are over
     lingers: bool = False  # it may serve in proofs past its clause or section, until its variables get another range
     is_occasional: bool = False  # it may hold for some outcomes only
@@ -43,6 +45,16 @@ class Fact:
     @property
     def is_type(self) -> bool:
         return self.node.op == "integer" or is_real_type(self.node)
+
+
+class Equation(NamedTuple):
+    """One that cannot be read as a fact on real numbers, such as a gradient step or a definition with a sum in it."""
+
+    left: str
+    right: str
+    place: Place
+    parameters: frozenset[str]
+    defines: bool
 
 
 def is_real_type(node: Node) -> bool:
@@ -64,6 +76,7 @@ class Block:
     """A theorem, a proof, or a paragraph outside them."""
 
     contradictions: list[float] = field(default_factory=list)  # the numbers of the sentences that speak of one
+    has_occasion: bool = False  # whether it has spoken of an event, to which later lines may be confined
     restrictions: dict[str, Doubt] = field(default_factory=dict)  # by variable; the empty one is on all
 
 
@@ -76,7 +89,7 @@ class Context:
     facts: list[Fact] = field(default_factory=list)
     doubts: dict[str, Doubt] = field(default_factory=dict)  # by stem; the empty one is on every variable
     unread_lines: dict[str, Place] = field(default_factory=dict)  # by variable
-    updates: dict[str, tuple[str, str, Place]] = field(default_factory=dict)  # equations that may be of vectors
+    equations: dict[str, Equation] = field(default_factory=dict)  # by the name on their left
     block: Block = field(default_factory=Block)
     has_claim: bool = False
     last_prose: str = ""  # the sentence before, if it has no formula
@@ -90,7 +103,7 @@ class Context:
     def inner(self, kind: str) -> "Context":
         facts = [fact for fact in self.facts if fact.kind is not Kind.LINE or self.kind != "document"]
         block = self.block if kind in ("list", "item") else Block()
-        copies = self.notation.copy(), facts, dict(self.doubts), dict(self.unread_lines), dict(self.updates)
+        copies = self.notation.copy(), facts, dict(self.doubts), dict(self.unread_lines), dict(self.equations)
         return Context(
             kind,
             self.level + 1,
@@ -153,7 +166,7 @@ class Context:
         self.depth = depth
         self.doubts.pop("", None)
         self.part_conditions.clear()
-        self.updates.clear()
+        self.equations.clear()
 
     def _resume(self, ending: tuple[Kind, ...]) -> None:
         if Kind.LOCAL in ending:
@@ -182,7 +195,7 @@ class Context:
             if introduces:
                 self.unread_lines.pop(name, None)
             if introduces and not all(fact.defines for fact in mine):
-                self.updates.pop(name, None)
+                self.equations.pop(name, None)
 
     def _after(self, old: Fact, name: str, new: list[Fact], afresh: bool, introduces: bool) -> Fact | None:
         if old.kind is Kind.COMMENT or name not in self.notation.letters(old.node):

@@ -24,14 +24,16 @@ _LETTERED = r"\\(?:math[a-z]+|operatorname) *\*? *(?:\{ *\w+ *\}|\w)"
 _SPELLINGS = [
     (r"(?:\{\s*\\rm|\\mathrm\s*\{)\s*I\s*(?:\\!\s*)+([A-Z])\s*\}", r"\\mathbb{\1}"),
     (r"(\\operatorname\s*\*?)\s*\{\s*\\(?:math|text)(?:rm|sf|bf)?\s*(\{\w+\})\s*\}", r"\1\2"),
+    (r"\\operatorname\s*\*?\s*\{\s*(\\math(?:bbm?|bf|ds)\s*(?:\{\w\}|\w))\s*\}", r"\1"),
     (r"(\\(?:text|math)[a-z]* *\{) *\\(?:rm|bf) +(?=\w+ *\})", r"\1"),
     (r"\{\s*\\(rm|bf|cal)\s+([A-Za-z]+)\s*\}", r"\\math\1{\2}"),
     (r"\\mathop *\{(?: *\{ *\})? *([A-Za-z]{2,}) *\}", r"\\operatorname{\1}"),
     (rf"\\mathop *\{{(?: *\{{ *\}}| *\\mbox *\{{\}})? *({_LETTERED}) *(?:\\(?:no)?limits *)?\}}", r"\1"),
     (r"(?<![_^A-Za-z])(?<![A-Za-z] )\{ *(\\math(?:bb|bf|sf|rm) *(?:\{ *[EP] *\}|[EP])) *\}", r"\1"),
     (r"\\textbf *(\{[A-Za-z]\})", r"\\mathbf\1"),
-    (r"(?<!\()\\text(?:rm|up)? *(\{[B-HJ-Zb-z]\})", r"\\mathrm\1"),
+    (r"\\text(?:rm|up)? *(\{[B-HJ-Zb-z]\})", r"\\mathrm\1"),
     (r"\\Sigma(?= *_ *\{[^{}]*(?:=|\\in\b))", r"\\sum"),
+    (r"\\Pi(?= *_ *\{? *([i-kt]) *\}? *(?:\\left *)?(?:\(|\\exp|\\mathbb|\\mathop|\\Pr)[^=]*?_ *\{? *\1)", r"\\prod"),
     (r"\\Pi(?= *_ *\{[^{}]*(?:=|\\in\b))", r"\\prod"),
     (r"(?<=[\w)}]) *(?<![_^]) *\{([-+])\}(?= *[\w\\(])", r" \1 "),
 ]

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from symcv.checking.manuscripts import directives, tone, wording
 from symcv.checking.manuscripts.asides import recast_asides
-from symcv.checking.manuscripts.chains import COMPARISONS, Chain, is_name
+from symcv.checking.manuscripts.chains import CALL, COMPARISONS, Chain, arguments_in, is_name
 from symcv.checking.manuscripts.clauses import Clause
 from symcv.checking.manuscripts.displays import chains_of
 from symcv.checking.manuscripts.doubts import doubts_on, second_thoughts
-from symcv.checking.manuscripts.facts import Context, Doubt, Fact, Kind
+from symcv.checking.manuscripts.facts import Context, Doubt, Equation, Fact, Kind
 from symcv.checking.manuscripts.introductions import recast_introductions
 from symcv.checking.manuscripts.restrictions import has_frame, note_restrictions
 from symcv.checking.manuscripts.results import Skipped
@@ -96,6 +96,7 @@ class _Reader:
         tone.take_in(sentence, words, here, opens_list=self.listing)
         if wording.BY_CONTRADICTION.search(words):
             here.block.contradictions.append(math.inf if wording.ANNOUNCES.search(words) else self.number)
+        here.block.has_occasion |= bool(wording.OCCASIONAL.search(re.sub(r"\bfix\w*", "", words)))
         self._read_clauses(sentence, words)
         if not self.in_title:
             note_restrictions(sentence, words, here, self.recent)
@@ -118,7 +119,9 @@ class _Reader:
 
     def _read_clauses(self, sentence: Sentence, words: str) -> None:
         asserts = any(phrase.is_claim for phrase in sentence.phrases)
-        self._note_updates(sentence, is_firm=not wording.DENIAL.search(words) and not wording.CONDITIONAL.search(words))
+        self._note_equations(
+            sentence, is_firm=not wording.DENIAL.search(words) and not wording.CONDITIONAL.search(words)
+        )
         after_conditions = False
         for index, phrases in enumerate(clauses(sentence)):
             is_carried = bool(phrases and phrases[0].chain.carried)
@@ -134,15 +137,25 @@ class _Reader:
                 self._read_claim(phrase, clause)
             after_conditions = bool(phrases) and phrases[-1].role in LOCAL
 
-    def _note_updates(self, sentence: Sentence, *, is_firm: bool) -> None:
+    def _note_equations(self, sentence: Sentence, *, is_firm: bool) -> None:
+        is_ranged = any(
+            phrase.role in LOCAL and phrase.chain.is_range and phrase.chain.signs != ["="]
+            for phrase in sentence.phrases
+        )
         for phrase in sentence.phrases:
-            chain = phrase.chain
-            if chain.signs[:1] in (["="], [":="]) and is_name(chain.sides[0]):
-                left, right = chain.sides[:2]
-                self.here.updates.pop(name_of(left), None)
-                is_new = name_of(left) not in letters_of(right) and not chain.carried and not chain.flaw
-                if is_firm and is_new and phrase.role in (Role.CLAIM, Role.REASON, Role.LET, Role.WHERE):
-                    self.here.updates[name_of(left)] = left, right, chain.place
+            chain, call = phrase.chain, CALL.fullmatch(phrase.chain.sides[0])
+            if chain.signs[:1] not in (["="], [":="]) or not (call or is_name(chain.sides[0])) or chain.carried:
+                continue
+            left, right = chain.sides[:2]
+            name, defines = name_of(call["name"] if call else left), phrase.role in (Role.LET, Role.WHERE)
+            parameters = arguments_in(call["parameters"]) if call else []
+            if call and not (defines and all(map(is_name, parameters))):
+                continue
+            self.here.equations.pop(name, None)
+            is_stated = defines or (phrase.role in (Role.CLAIM, Role.REASON) and bool(letters_of(right)))
+            if is_firm and is_stated and not is_ranged and not chain.flaw and name not in letters_of(right):
+                names = frozenset(name_of(each.strip()) for each in parameters)
+                self.here.equations[name] = Equation(left, right, chain.place, names, defines)
 
     def _recast_conditions(self, sentence: Sentence) -> None:
         """What looks like a claim is a condition in a definition, an assumption, or a list of assumptions."""
@@ -189,7 +202,7 @@ class _Reader:
             if not here.notation.unknowns.keys().isdisjoint(node.variables):
                 here.unread_lines |= dict.fromkeys(here.notation.letters(node), place)
             if phrase.role is not Role.GOAL and not denial:
-                self._keep_line(node, place, facts, extra)
+                self._keep_line(node, place, facts, extra, clause.for_all)
 
     def _relation(self, chain: Chain, link: int) -> Node:
         here, sign, (left, right) = self.here, chain.signs[link], chain.sides[link : link + 2]
@@ -204,15 +217,20 @@ class _Reader:
         sides = [read_term(side, here.notation, chain.sides) for side in (left, right)]
         return apply(sign if sign in COMPARISONS else "=", *sides)
 
-    def _keep_line(self, node: Node, place: Place, facts: list[Fact], extra: list[Fact]) -> None:
+    def _keep_line(
+        self, node: Node, place: Place, facts: list[Fact], extra: list[Fact], for_all: frozenset[str]
+    ) -> None:
         """As a premise for later steps, for as long as its conditions hold."""
         here = self.here
         letters = here.notation.letters(node)
         in_force = [fact for fact in facts if fact.kind is not Kind.LINE and fact.sure]
         under = (
-            f for f in in_force if f.kind in (Kind.LOCAL, Kind.SUPPOSED) or f in extra or f.node.variables & letters
+            f
+            for f in in_force
+            if f.kind in (Kind.LOCAL, Kind.SUPPOSED) or f in extra or here.notation.letters(f.node) & letters
         )
-        here.add(Fact(node, place, Kind.LINE, under=frozenset(fact.node for fact in under)))
+        line = Fact(node, place, Kind.LINE, under=frozenset(fact.node for fact in under), for_all=for_all)
+        here.add(replace(line, is_occasional=here.block.has_occasion))
 
     def _is_new(self, side: str, other: str, extra: list[Fact]) -> bool:
         """Whether `side = other` gives a variable its value, which is nothing to check."""

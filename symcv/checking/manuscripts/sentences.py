@@ -226,7 +226,7 @@ def assign_roles(sentence: Sentence) -> None:
         mode = role
         if role in ASSERTED and _is_antecedent(phrase):
             role = Role.IF
-        elif role in ASSERTED and phrase.chain.signs[:1] == [":="] and len(phrase.chain.signs) == 1:
+        elif role in (*ASSERTED, Role.ALL) and phrase.chain.signs == [":="]:
             role = Role.LET
         elif role in ASSERTED and re.match(
             r"(?:is|are) (?:needed|required|necessary|sufficient|assumed|imposed)"

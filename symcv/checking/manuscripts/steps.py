@@ -1,14 +1,22 @@
 """One link of a chain, with everything in its context that bears on it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from symcv.checking.manuscripts.averages import INNER, Reduction, reductions
-from symcv.checking.manuscripts.facts import Block, Context, Doubt, Fact, Kind, connected, stem
+from symcv.checking.manuscripts.facts import Block, Context, Doubt, Equation, Fact, Kind, connected, stem
 from symcv.checking.manuscripts.sources import Place
-from symcv.checking.manuscripts.terms import Unknown, bounded
+from symcv.checking.manuscripts.terms import Notation, Unknown, bounded
 from symcv.core.errors import InputError
 from symcv.core.tree import BINDERS, Node, substitute, subterms
+
+
+class Surroundings(NamedTuple):
+    """All that holds where a step stands, for a look inside its terms."""
+
+    facts: list[Fact]
+    equations: list[Equation]
+    notation: Notation
 
 
 @dataclass(eq=False)
@@ -22,8 +30,8 @@ class Step:
     possible: dict[Fact, Node]  # conditions that may still be in force
     earlier: dict[Fact, Node]  # lines that may serve as premises
     unknowns: dict[str, Unknown]
+    surroundings: Surroundings
     doubts: list[Doubt] = field(default_factory=list)
-    reductions: list[Reduction] = field(default_factory=list)
     log_is_unsettled: bool = False
     block: Block = field(default_factory=Block)
     sentence: int = 0
@@ -97,9 +105,13 @@ def step_in(context: Context, written: Node, place: Place, source: str, facts: l
             doubts.append(Doubt(f"the condition on line {fact.place.line} may no longer hold"))
     doubts += [context.doubts[""]] if "" in context.doubts else []
     nodes = [statement, *(f.node for f in definitions.values()), *given.values(), *possible.values(), *earlier.values()]
-    reduced = list(reductions(statement, [*definitions.values(), *sure], context))
-    nodes += [node for each in reduced for claim, hypotheses in each.cases for node in (claim, *hypotheses)]
-    named = {name.removesuffix(INNER) for node in nodes for name in node.variables}
+    named = {name for node in nodes for name in node.variables}
     unknowns = {name: notation.unknowns[name] for name in sorted(named) if name in notation.unknowns}
+    doubted = frozenset(name for name, doubt in context.doubts.items() if not doubt.only_narrows)
+    surroundings = Surroundings(
+        [fact for fact in facts if fact.sure],
+        list(context.equations.values()),
+        replace(notation.copy(), particular=notation.particular | doubted),
+    )
     defining = list(definitions.values())
-    return Step(place, source, written, statement, defining, given, possible, earlier, unknowns, doubts, reduced)
+    return Step(place, source, written, statement, defining, given, possible, earlier, unknowns, surroundings, doubts)

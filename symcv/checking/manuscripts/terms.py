@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import count
 
 from symcv.checking.manuscripts.chains import (
     NAME,
@@ -29,13 +30,17 @@ LARGEST_TERM = 5000  # nodes, once definitions are put in
 _FONT = r"\\(?:math(?:bb|bf|rm|sf|ds)|operatorname\*?|text(?:rm|bf|sf|up)?|Bbb)\s*"
 PROBABILITY = re.compile(rf"\\Pr(?![A-Za-z])|(?:{_FONT})(?:\{{\s*(?:P|Pr|Prob)\s*\}}|P)|Pr(?=\s*[(\[])")
 EXPECTATION = re.compile(rf"(?:{_FONT})(?:\{{\s*E+\s*\}}|E)|E(?=\s*\[)")
-_INDICATOR = re.compile(r"\\math(?:bbm?|bf|ds)\s*(?:\{\s*[1I]\s*\}|1)(?=\s*(?:[_(\[]|\\\{))")
-_OPERATOR = re.compile(rf"(?:{_FONT})\{{\s*(?P<name>[A-Za-z]+)\s*\}}|\\(?:det|dim|deg|gcd)(?![A-Za-z])")
+INDICATOR = re.compile(r"\\math(?:bbm?|bf|ds)\s*(?:\{\s*[1I]\s*\}|1)(?=\s*(?:[_(\[]|\\\{))")
+OPERATOR = re.compile(rf"(?:{_FONT})\{{\s*(?P<name>[A-Za-z]+)\s*\}}|\\(?:det|dim|deg|gcd)(?![A-Za-z])")
 _BIG = re.compile(r"\\(?:sum|prod|int|lim|limsup|liminf|sup|inf|(?:max|min)(?=\s*_))(?![A-Za-z])")
 _ORDER = re.compile(r"(?:[Oo]|\\Omega|\\Theta|\\math(?:cal|rm)\s*\{?\s*O\s*\}?)(?:_\w|_\{\w+\})?\s*\}?\s*\(")
 _SYNONYMS = {r"\leq": r"\le", r"\geq": r"\ge", r"\leqslant": r"\le", r"\geqslant": r"\ge"}
 _COVER = re.compile(r"\\mathit\{(\w*)(?:\}|\.\.\.)")
 _ENDS_OPERAND = re.compile(r"\s*(?:$|[-+/)\]},]|\\(?:cdot|times|r[a-zV]+|\}|\|)|\|)")
+_MARKS = {
+    "inner product": re.compile(r"\\langle"),
+    "dual norm": re.compile(r"(?:\||Vert)\s*_\s*\{?\s*(?:\*|\\ast|\\star)"),
+}
 _OPENS = re.compile(r"\s*(?:[(\[]|\\\{)")
 _INDEX = re.compile(r"\s*\^\s*\{\s*\([^()]*\)\s*\}")
 _NOT_SCALAR = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec|mathcal|mathscr)")
@@ -69,17 +74,19 @@ class Function:
 
 @dataclass
 class Notation:
-    """What the manuscript has said that its symbols mean. The last four fields are shared by all scopes."""
+    """What the manuscript has said that its symbols mean. The last five fields are shared by all scopes."""
 
     variables: frozenset[str] = frozenset({"E"})
     not_numbers: frozenset[str] = frozenset()
     random: frozenset[str] = frozenset()
     structures: frozenset[str] = frozenset()  # groups, spaces and the like, whose members are not numbers
     maps: frozenset[str] = frozenset()  # functions that are named but not defined
+    particular: frozenset[str] = frozenset()  # letters that stand for one chosen value, and so for no general index
     with_zero: frozenset[str] = frozenset()  # which of N and R_+ are said to hold 0
     reads_vectors: bool = False  # as it does inside a norm
     functions: dict[str, Function] = field(default_factory=dict)
     log_base: str | None = None
+    marks: set[str] = field(default_factory=set)  # whether the text has an inner product, and a dual norm
     called: set[str] = field(default_factory=set)
     standing_alone: set[str] = field(default_factory=set)
     unknowns: dict[str, Unknown] = field(default_factory=dict)
@@ -87,6 +94,13 @@ class Notation:
 
     def copy(self) -> "Notation":
         return replace(self, functions=dict(self.functions))
+
+    def part_for(self, *nodes: Node) -> "Notation":
+        """A copy that shares nothing, and has only the unknowns that are needed."""
+        roots = [*nodes, *(function.body for function in self.functions.values())]
+        unknowns = {name: self.unknowns[name] for node in roots for name in node.variables if name in self.unknowns}
+        shared = {name: set(getattr(self, name)) for name in ("marks", "called", "standing_alone")}
+        return replace(self.copy(), **shared, unknowns=unknowns, names={})
 
     def letters(self, node: Node) -> frozenset[str]:
         """The variables of a formula, and those inside its unknowns."""
@@ -96,7 +110,7 @@ class Notation:
 @lru_cache(maxsize=1 << 12)
 def name_of(text: str) -> str:
     """A variable's name. One that the reader has no name for keeps its spelling."""
-    if word := _OPERATOR.fullmatch(text.strip()):
+    if word := OPERATOR.fullmatch(text.strip()):
         return word["name"] or word[0]
     try:
         return canonical_name(f"{text} \\,")
@@ -191,7 +205,7 @@ class _Opener:
         """The end of what starts here, and the name that stands for it if the reader is not to see it."""
         if _ORDER.match(text, at):
             raise InputError("O(...) and its kin give an order of growth, which is no exact statement")
-        if head := PROBABILITY.match(text, at) or _INDICATOR.match(text, at):
+        if head := PROBABILITY.match(text, at) or INDICATOR.match(text, at):
             start = past_scripts(text, head.end())
             end = group_end(text, start) if _OPENS.match(text, start) else start
             return self._unknown(text, at, end, () if "^" in text[at:start] else (0, 1))
@@ -214,7 +228,7 @@ class _Opener:
         if self.notation.reads_vectors and (vector := _VECTOR.match(text, at)):
             is_applied = vector[0].startswith(r"\nabla") and _OPENS.match(text, vector.end())
             return self._unknown(text, at, group_end(text, vector.end()) if is_applied else vector.end())
-        if head := _OPERATOR.match(text, at):
+        if head := OPERATOR.match(text, at):
             start = past_scripts(text, head.end())
             if head["name"] in (*CALLS, "e", "d"):
                 return head.end(), None
@@ -244,7 +258,8 @@ class _Opener:
         if re.fullmatch(r"(?:Pi|Sigma)_[i-kt]", name) and not _ENDS_OPERAND.match(text, raised):
             raise InputError(f"{excerpt(match[0])} could be a variable, or the sign of a sum or product")
         if name in ("Gamma", "e", "pi") and name not in notation.variables or not _OPENS.match(text, raised):
-            is_readable = re.fullmatch(r"\w+", name) or _NOT_SCALAR.search(name)
+            is_nested = match[0].count("_") > 1  # x_{i_t} would get the name of x_{i,t}
+            is_readable = (re.fullmatch(r"\w+", name) and not is_nested) or _NOT_SCALAR.search(name)
             return (end, None) if is_readable or name.startswith("e_") else self._unknown(text, at, end)
         close = group_end(text, raised)
         inside = inside_of(text[raised:close])
@@ -337,13 +352,18 @@ class _Opener:
         source, notation = text[at:end].strip(), self.notation
         if re.search(r"\\(?:pm|mp|[lc]?dots)\b", "".join(token[0] + " " for token in outermost(source))):
             raise InputError(f"cannot tell where {excerpt(source)} ends")
-        tokens = " ".join(_SYNONYMS.get(token, token) for token in TOKEN.findall(source))
-        spelling = re.sub(r"\{ (\\?\w+) \}", r"\1", tokens)
-        if spelling not in notation.names:
-            notation.names[spelling] = name = f"Unknown{len(notation.names)}"
+        if (spelling := spelling_of(source)) not in notation.names:
+            free = (name for i in count(len(notation.unknowns)) if (name := f"Unknown{i}") not in notation.unknowns)
+            notation.names[spelling] = name = next(free)
+            notation.marks |= {mark for mark, sign in _MARKS.items() if sign.search(source)}
             shown = re.sub(r"\s+(?![A-Za-z])|(?<![A-Za-z])\s+", "", source)
             notation.unknowns[name] = Unknown(shown, letters_of(source), bounds, is_function)
         return end or 0, notation.names[spelling]
+
+
+def spelling_of(source: str) -> str:
+    tokens = " ".join(_SYNONYMS.get(token, token) for token in TOKEN.findall(source))
+    return re.sub(r"\{ (\\?\w+) \}", r"\1", tokens)
 
 
 def inside_of(bracket: str) -> str:
@@ -361,8 +381,8 @@ def _bound_by(scripts: str) -> frozenset[str]:
 
 
 def _free_letters(text: str) -> frozenset[str]:
-    """Without the index of a sum, where it stands in that sum only."""
-    if not (head := re.search(r"\\sum(?=\s*_)", text)):
+    """Without the index of a sum or the like, where it stands in that only."""
+    if not (head := re.search(r"\\(?:sum|prod|sup|inf|max|min)(?=\s*_)", text)):
         return letters_of(text)
     start = past_scripts(text, head.end())
     end = _term_end(text, start, None)

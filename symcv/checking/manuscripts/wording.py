@@ -52,7 +52,7 @@ _CUES = {
         (?:equation|condition|constraint|event|assumption|hypothesis|criterion)s?(?= *:? *$| that),
         (?:goal|aim|target)(?= is| was| *:| *$), until, while(?= *$), whether, ask, test, conjectured?, expect, hope,
         guess, to (?:get|have|obtain|make|achieve), (?:line|curve|circle|plane|region|domain|parabola)(?= *$),
-        replac(?:e|ed|ing), update""",
+        replac(?:e|ed|ing)""",
 }
 _CUE = re.compile("|".join(f"(?P<{role.name}>{any_of(phrases).pattern})" for role, phrases in _CUES.items()))
 
@@ -169,6 +169,9 @@ MAPS = any_of(
 )
 OCCASIONAL = any_of("""probability(?! space| measure), events?, outcomes?, reali[sz]ations?,
     condition(?:al|ed|ing|ally)?, fix(?:ed|ing)?, paths?, often, sometimes""")
+SINGLES_OUT = any_of(
+    "some, exists?, there is, one of, at least one, largest, smallest, (?:first|last) (?:index|time|round|step)"
+)
 RANDOM = any_of(r"random\w*, drawn, sampled, distributed, independent\w*, gaussian, normal, uniform\w*, estimat\w+")
 RELATES = any_of(r"""its, their, whose, which, that, than, \w+(?:ible|able)(?<!variable), good, valid, optimal, best,
     critical, smallest, largest, first, last, least, most, unique, roots?, solutions?, sides?, \w+er than,

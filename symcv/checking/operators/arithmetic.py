@@ -1,0 +1,69 @@
+"""Put a claim with operators to the prover. Each operator stands as a real variable, under the laws that it obeys."""
+
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+
+from symcv.checking.operators.laws import bounds, laws
+from symcv.checking.operators.normal import Normal
+from symcv.checking.operators.trees import free_variables, kind, operators
+from symcv.core.errors import InputError
+from symcv.core.functions import domain
+from symcv.core.tree import Node, subterms, variable
+from symcv.core.verdicts import Verdict
+from symcv.kernel.claims import Claim, whole_variables
+from symcv.prover.decide import Attempt, OutOfTime, deadline, replay
+from symcv.prover.saving import to_data
+
+_ROUNDS = 4
+
+
+def claim_of(goal: Node, given: Iterable[Node], normal: Normal) -> Claim:
+    given = list(given)
+    known = [*given, *laws([goal, *given], normal)]
+    known += bounds(operators(goal, *known), normal)
+    goal, known = normal.shallow(goal), [normal.shallow(each) for each in known]
+    known += map(normal.shallow, bounds(operators(goal, *known), normal))
+    names: dict[Node, Node] = {}
+
+    def real(node: Node) -> Node:
+        if kind(node) or node.op == "variable":
+            return names.setdefault(node, variable(f"x_{len(names)}"))
+        return Node(node.op, tuple(map(real, node.args)), node.value)
+
+    statement = real(goal)
+    hypotheses = _bearing_on(
+        statement, [real(each) for each in dict.fromkeys(known) if len(set(each.args)) == len(each.args)]
+    )
+    whole = whole_variables(hypotheses)
+    return Claim(statement, tuple(each for each in hypotheses if each not in whole), frozenset(whole.values()))
+
+
+def verdict_on(claim: Claim, seconds: float) -> Verdict | None:
+    """None where the hypotheses cannot hold. Only a proof is put to the kernel, since nothing rests on a failure."""
+    with suppress(OutOfTime, InputError):
+        certificate = Attempt(claim, deadline(seconds)).run(rounds=_ROUNDS)
+        if certificate and certificate.witness is None:
+            verdict = replay(to_data(certificate)).verdict
+            return None if certificate.contradictory and verdict is Verdict.ILL_POSED else verdict
+    return Verdict.UNDECIDED
+
+
+def where_defined(node: Node) -> list[Node]:
+    """What a term needs in order to be defined, as far as there is one way only and no bound variable is involved."""
+    ways = (ways[0] for ways in map(domain, subterms(node)) if len(ways) == 1)
+    return list(dict.fromkeys(c for way in ways for c in way if c.variables and c.variables == free_variables(c)))
+
+
+def _bearing_on(statement: Node, hypotheses: list[Node]) -> list[Node]:
+    """Those that are linked to the statement, less those that some variable of their own can always meet."""
+    while True:
+        uses = Counter(name for each in hypotheses for name in each.variables)
+        lonely = {name for name, count in uses.items() if count == 1} - statement.variables
+        if not lonely:
+            break
+        hypotheses = [each for each in hypotheses if each.variables.isdisjoint(lonely)]
+    names = statement.variables
+    while (wider := names.union(*(each.variables for each in hypotheses if each.variables & names))) != names:
+        names = wider
+    return [each for each in hypotheses if each.variables <= names]

@@ -1,0 +1,166 @@
+"""What holds of operators whatever stands inside them."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations, permutations, product
+
+from symcv.algebra.polynomials import Poly, constant, expand
+from symcv.checking.operators.normal import Normal
+from symcv.checking.operators.trees import LINEAR, Range, body_at, fresh, kind, operators, put, range_of
+from symcv.core.tree import INFINITIES, ONE, ZERO, Node, add, apply, subterms
+
+_DUALS = [("norm:2", "norm:2"), ("norm:", "norm:*"), ("norm:1", "norm:oo")]
+_MOST_NORMS, _MOST_PEELED, _MOST_MOMENTS = 7, 3, 6
+
+
+def laws(roots: list[Node], normal: Normal) -> Iterator[Node]:
+    """On the operators of some relations, both as they are written and as they are in normal form."""
+    written = operators(*roots)
+    atoms = operators(*map(normal.shallow, roots))
+    terms = list(dict.fromkeys(written + atoms))
+    shifted = list(_shifts(atoms, normal))
+    atoms = operators(*atoms, *map(normal.shallow, shifted))
+    yield from shifted
+    yield from _ends(atoms, normal)
+    yield from _norms(terms, [atom for atom in atoms if kind(atom) == "norm"][:_MOST_NORMS], normal)
+    yield from _sizes(roots)
+    yield from _moments([each for each in written if kind(each) in LINEAR][:_MOST_MOMENTS], normal)
+    yield from _unions(terms, normal)
+    yield from _conditioned(written)
+
+
+def bounds(terms: list[Node], normal: Normal) -> Iterator[Node]:
+    for each in terms:
+        if each.op in normal.space.euclidean:
+            yield apply(">=", each**2, 0)
+        if normal.is_nonnegative(each):
+            yield apply(">" if normal.is_positive(each) else ">=", each, 0)
+        if _is_chance(each):
+            yield from (apply(">=", each, 0), apply("<=", each, 1))
+
+
+def _is_chance(node: Node) -> bool:
+    """Whether it is an indicator, or a mean of one."""
+    if node.op == "add" and len(node.args) == 2 and node.args[0] is ONE and node.args[1].op == "neg":
+        return _is_chance(node.args[1].args[0])
+    if kind(node) in ("mean", "sup"):
+        return _is_chance(node.args[0])
+    return kind(node) == "holds" or (node.op in ("mul", "max") and all(map(_is_chance, node.args)))
+
+
+def _shifts(atoms: list[Node], normal: Normal) -> Iterator[Node]:
+    """The sum of a(t + 1) is a sum of a(t)."""
+    for atom in atoms:
+        if atom.op == "total:run":
+            body = body_at(atom, point := fresh())
+            indices = (arg for call in subterms(body) if kind(call) == "call" for arg in call.args)
+            offsets = {offset for index in indices if (offset := (expand(index) - expand(point)).rational) is not None}
+            if offsets and (shift := max(offsets)) and shift.denominator == 1:
+                ends = tuple(end if end in INFINITIES else end + shift for end in range_of(atom).parts)
+                yield apply("=", atom, Range(atom.op, ends).over(point, put(body, {point: point - shift})))
+
+
+def _ends(atoms: list[Node], normal: Normal) -> Iterator[Node]:
+    """Two sums or products of one term, whose ends are a few steps apart, differ by a few terms."""
+    point = fresh()
+    for first, second in combinations([atom for atom in atoms if atom.op in ("total:run", "times:run")], 2):
+        if first.op != second.op or body_at(first, point) is not body_at(second, point):
+            continue
+        sides = [[first], [second]]
+        for edge, (a, b) in enumerate(zip(range_of(first).parts, range_of(second).parts, strict=True)):
+            gap = 0 if a is b else None if {a, b} & set(INFINITIES) else normal.poly(a - b).rational
+            if gap is None or gap.denominator != 1 or abs(gap) > _MOST_PEELED:
+                break
+            start = (b if gap > 0 else a) + edge
+            sides[(gap > 0) == bool(edge)] += [body_at(first, start + i) for i in range(abs(int(gap)))]
+        else:
+            op = "add" if kind(first) == "total" else "mul"
+            yield apply("=", *(Node(op, tuple(side)) if len(side) > 1 else side[0] for side in sides))
+
+
+def _norms(terms: list[Node], norms: list[Node], normal: Normal) -> Iterator[Node]:
+    """The triangle inequality, and those of Cauchy, Schwarz and Hölder."""
+    for whole in norms:
+        if whole.op in normal.space.euclidean:
+            yield apply("=", whole * whole, whole**2)
+        others = [norm for norm in norms if norm.op == whole.op and norm is not whole]
+        for parts in (*combinations(others, 2), *combinations(others, 3)):
+            weights = _weights(*(normal.coordinates(norm.args[0]) for norm in (whole, *parts)))
+            if weights and all(weights):
+                yield apply("<=", whole, add(apply("abs", w.tree) * p for w, p in zip(weights, parts, strict=True)))
+    used = {norm.op for norm in norms}
+    duals = {pair for pair in (*_DUALS, *((op, op) for op in normal.space.euclidean)) if used >= set(pair)}
+    for inner in (each for each in terms if kind(each) == "inner" and each.args[0] is not each.args[1]):
+        for first, second in sorted({order for pair in duals for order in permutations(pair)}):
+            size = apply(first, inner.args[0]) * apply(second, inner.args[1])
+            yield from (apply("<=", inner, size), apply(">=", inner, -size))
+
+
+def _weights(whole: dict[Node, Poly], *parts: dict[Node, Poly]) -> list[Poly] | None:
+    """Those with which some vectors add up to another, by elimination with rational pivots."""
+    zero = constant(0)
+    units = sorted({unit for vector in (whole, *parts) for unit in vector}, key=lambda unit: unit.key)
+    rows = [[vector.get(unit, zero) for vector in (*parts, whole)] for unit in units]
+    for column in range(len(parts)):
+        found = next((i for i in range(column, len(rows)) if rows[i][column].rational), None)
+        if found is None:
+            return None
+        rows[column], rows[found] = rows[found], rows[column]
+        pivot = [entry * (1 / Fraction(rows[column][column].rational or 1)) for entry in rows[column]]
+        rows = [[a - row[column] * b for a, b in zip(row, pivot, strict=True)] for row in rows]
+        rows[column] = pivot
+    return None if any(row[-1] for row in rows[len(parts) :]) else [row[-1] for row in rows[: len(parts)]]
+
+
+def _sizes(roots: list[Node]) -> Iterator[Node]:
+    """The size of a sum or mean is at most the sum or mean of the sizes."""
+    for size in dict.fromkeys(found for root in roots for found in _absolute(root)):
+        inside = [each for each in operators(size.args[0]) if kind(each) in LINEAR and each.op != "total:span"]
+        factors = size.args[0].args if size.args[0].op == "mul" else size.args
+        if len(inside) == 1 and factors.count(inside[0]) == 1 and len(operators(*factors)) == 1:
+            point = fresh()
+            yield apply("<=", size, range_of(inside[0]).over(point, put(size, {inside[0]: body_at(inside[0], point)})))
+
+
+def _absolute(node: Node) -> Iterator[Node]:
+    if node.op == "abs" or kind(node) == "norm":
+        yield node
+    for arg in node.args if not kind(node) else ():
+        yield from _absolute(arg)
+
+
+def _moments(terms: list[Node], normal: Normal) -> Iterator[Node]:
+    """The inequality of Cauchy and Schwarz, for sums and means."""
+    point = fresh()
+    for over in dict.fromkeys(range_of(each) for each in terms if each.op != "total:span"):
+        bodies = {each: body_at(each, point) for each in terms if range_of(each) == over}
+        squares = {each: body for each, body in bodies.items() if normal.is_nonnegative(body)}
+        squares |= {over.over(point, ONE): ONE} if over.size is not None else {}
+        for (mixed, root), (a, b) in product(bodies.items(), combinations(squares, 2)):
+            if mixed not in (a, b) and not normal.poly(root**2 - squares[a] * squares[b]):
+                yield apply("<=", mixed**2, a * b)
+
+
+def _conditioned(terms: list[Node]) -> Iterator[Node]:
+    """P(A) E[X | A] = E[X 1_A]."""
+    point = fresh()
+    for each in terms:
+        if each.op == "mean:given":
+            [event], plain = range_of(each).at(point), Range("mean:plain", ())
+            yield apply("=", plain.over(point, event) * each, plain.over(point, event * body_at(each, point)))
+
+
+def _unions(terms: list[Node], normal: Normal) -> Iterator[Node]:
+    """A supremum of nonnegative terms is at most their sum, and an event on a maximum is one on some term."""
+    point = fresh()
+    for each in terms:
+        body = body_at(each, point) if kind(each) == "sup" else ZERO
+        if (
+            kind(each) == "sup"
+            and range_of(each).name in ("run", "set")
+            and (_is_chance(body) or normal.is_nonnegative(body))
+        ):
+            yield apply("<=", each, range_of(each).over(point, body, "total"))
+        for top in operators(*each.args) if kind(each) == "holds" else ():
+            if top.op == "sup:run" and range_of(top).size is not None:
+                yield apply("<=", each, range_of(top).over(point, put(each, {top: body_at(top, point)}), "total"))

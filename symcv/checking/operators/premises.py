@@ -1,0 +1,75 @@
+"""Definitions, and facts that hold for every index, argument or outcome."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice, product
+
+from symcv.algebra.polynomials import expand
+from symcv.checking.operators.trees import OUTCOME, free_variables, kind, operators, put, with_args
+from symcv.core.tree import Node, subterms, variable
+
+_MOST_INSTANCES = 9
+Values = dict[Node, Node]
+
+
+@dataclass(frozen=True)
+class Premise:
+    node: Node
+    conditions: tuple[Node, ...] = ()  # without which it says nothing
+    for_all: frozenset[str] = frozenset()  # variables that may take any value
+    for_each: frozenset[str] = frozenset()  # indices that may take the value of a sum's own
+
+    def changed(self, values: Values) -> "Premise":
+        return replace(self, node=put(self.node, values), conditions=tuple(put(c, values) for c in self.conditions))
+
+    def instances(self, calls: list[Node], points: Iterable[Node]) -> Iterator["Premise"]:
+        """Those that speak of the given calls. `points` are the variables of the binders that have been opened."""
+        patterns = [each for each in subterms(self.node) if kind(each) == "call"]
+        choices = {}
+        for name in sorted((self.for_all | self.for_each) & free_variables(self.node)):
+            matches = dict.fromkeys(value for a in patterns for b in calls for value in _values_of(name, a, b))
+            allowed = [value for value in matches if name in self.for_all or value in points]
+            choices[variable(name)] = list(dict.fromkeys([*allowed, variable(name)]))
+        for values in islice(product(*choices.values()), _MOST_INSTANCES):
+            yield self.changed(dict(zip(choices, values, strict=True)))
+
+
+def calls_in(*roots: Node) -> list[Node]:
+    return [each for each in operators(*roots, within=("call", "norm", "inner", "holds")) if kind(each) == "call"]
+
+
+def _values_of(name: str, pattern: Node, call: Node) -> Iterator[Node]:
+    """Those that make an argument of the pattern that of the call, where it is the variable plus a number."""
+    for ours, theirs in zip(pattern.args, call.args, strict=False) if pattern.op == call.op else ():
+        if (offset := (expand(ours) - expand(variable(name))).rational) is not None:
+            yield (expand(theirs) - offset).tree if offset else theirs
+
+
+def unfolded(node: Node, rules: list[Premise]) -> Node:
+    """With the right side of each equation for its left. None is used within its own result."""
+    for rule in rules if node.op == "variable" or kind(node) == "call" else ():
+        if (values := _match(rule, node)) is not None:
+            inner = {name: unfolded(value, rules) for name, value in values.items()}
+            return put(unfolded(rule.node.args[1], _others(rule, rules)), inner)
+    return with_args(node, lambda arg: unfolded(arg, rules)) if node.args else node
+
+
+def _others(rule: Premise, rules: list[Premise]) -> list[Premise]:
+    """A parameter is not the variable of the same name that some other rule defines."""
+    return [other for other in rules if other is not rule and other.node.args[0].value not in rule.for_all]
+
+
+def _match(rule: Premise, node: Node) -> Values | None:
+    left, right = rule.node.args
+    if left.op != node.op or len(left.args) != len(node.args) or left.value != node.value:
+        return None
+    # A recurrence is used only as it is written: it turns x(t + 1) into x(t), but leaves that.
+    recurs = any(each.op == left.op for each in subterms(right) if kind(each))
+    values: Values = {}
+    for name in sorted((rule.for_all | rule.for_each) & left.variables):
+        value = next(_values_of(name, left, node), None)
+        is_free = name in rule.for_all and (not recurs or name == OUTCOME.value)
+        if value is not None and (is_free or (value.op == "variable" and value.value[0] == "~")):
+            values[variable(name)] = value
+    same = (not expand(put(a, values)) - expand(b) for a, b in zip(left.args, node.args, strict=True))
+    return values if all(same) else None

@@ -1,0 +1,136 @@
+"""Trees with operators. The op of such a node is its kind, a colon, and what else tells it from others of its kind.
+
+| op | args |
+|---|---|
+| `call:f` | those of an unknown function. `x_t` is a call, and a random variable is a call on the outcome |
+| `holds:>=`, `holds:=` | a term. The value is 1 if the term so compares with 0, and 0 if not |
+| `norm:2`, `inner:` | vectors |
+| `total:`, `mean:`, `times:`, `sup:` | the body, then the parts of the range. They bind one variable |
+
+| Range | Parts |
+|---|---|
+| `run`, `span` | the two ends, of whole numbers or of an interval |
+| `where` | a condition on the bound variable |
+| `given` | the indicator of the event that a mean is conditioned on |
+| any other | the terms that it depends on |
+
+The bound variable is named after the node's height, so that terms which differ only in its name are one tree.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
+
+from symcv.core.tree import INFINITIES, ONE, Node, apply, substitute, variable
+
+OUTCOME = variable("~outcome")
+LINEAR = ("total", "mean")
+_BINDING = (*LINEAR, "times", "sup")
+_POINT = variable("#0")
+_serial = count()
+
+
+class Range(NamedTuple):
+    op: str
+    parts: tuple[Node, ...]
+
+    def over(self, point: Node, body: Node, kind: str = "") -> Node:
+        """With a `kind`, the same range under another operator."""
+        return bind(f"{kind}:{self.name}" if kind else self.op, point, body, *self.at(point))
+
+    def at(self, point: Node) -> list[Node]:
+        return [substitute(part, {_POINT.value: point}) for part in self.parts]
+
+    def conditions(self, point: Node) -> list[Node]:
+        """What is known of a point in it."""
+        if self.name in ("run", "span"):
+            low, high = self.parts
+            ends = [apply(sign, point, end) for sign, end in ((">=", low), ("<=", high)) if end not in INFINITIES]
+            return ends + [apply("integer", point)] * (self.name == "run")
+        if self.name.startswith("given"):
+            return [apply("=", self.at(point)[0], 1)]
+        return self.at(point) if self.name == "where" else []
+
+    @property
+    def name(self) -> str:
+        return self.op.partition(":")[2]
+
+    @property
+    def size(self) -> Node | None:
+        """The total of the constant 1, where that is known."""
+        if self.op.startswith("mean"):
+            return ONE
+        if self.name not in ("run", "span") or set(self.parts) & set(INFINITIES):
+            return None
+        low, high = self.parts
+        return high - low + 1 if self.name == "run" else high - low
+
+
+def kind(node: Node) -> str:
+    return node.op.partition(":")[0] if ":" in node.op else ""
+
+
+def binds(node: Node) -> bool:
+    return kind(node) in _BINDING
+
+
+def fresh() -> Node:
+    return variable(f"~{next(_serial):09}")
+
+
+def holds(sign: str, left: Node, right: Node) -> Node:
+    """The indicator of a relation."""
+    if sign in ("<", ">", "!="):
+        return 1 - holds({"<": ">=", ">": "<=", "!=": "="}[sign], left, right)
+    return apply("holds:>=", right - left) if sign == "<=" else apply(f"holds:{sign}", left - right)
+
+
+def bind(op: str, point: Node, *args: Node) -> Node:
+    bound = variable(f"#{1 + max(map(_height, args))}")
+    return Node(op, tuple(substitute(arg, {point.value: bound}) for arg in args))
+
+
+def body_at(node: Node, point: Node) -> Node:
+    return substitute(node.args[0], {f"#{_height(node)}": point})
+
+
+def range_of(node: Node) -> Range:
+    return Range(node.op, tuple(substitute(part, {f"#{_height(node)}": _POINT}) for part in node.args[1:]))
+
+
+def with_args(node: Node, change: Callable[[Node], Node]) -> Node:
+    """Each argument changed. Under a binder, its variable is then a free one."""
+    if not binds(node):
+        return Node(node.op, tuple(map(change, node.args)), node.value)
+    point = fresh()
+    return bind(node.op, point, *map(change, [body_at(node, point), *range_of(node).at(point)]))
+
+
+def put(node: Node, values: dict[Node, Node]) -> Node:
+    """Replace variables or whole terms, under binders too."""
+    names = frozenset().union(*(free_variables(term) or {""} for term in values))
+    if node in values or ("" not in names and node.variables.isdisjoint(names)):
+        return values.get(node, node)
+    return with_args(node, lambda arg: put(arg, values))
+
+
+def free_variables(node: Node) -> frozenset[str]:
+    return frozenset(name for name in node.variables if name[0] != "#")
+
+
+def operators(*roots: Node, within: tuple[str, ...] = ()) -> list[Node]:
+    """The outermost operators, and those inside the kinds given."""
+
+    def visit(node: Node) -> Iterator[Node]:
+        if kind(node):
+            yield node
+        for arg in node.args if kind(node) in ("", *within) else ():
+            yield from visit(arg)
+
+    return list(dict.fromkeys(found for root in roots for found in visit(root)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _height(node: Node) -> int:
+    return binds(node) + max(map(_height, node.args), default=0)
