@@ -43,10 +43,13 @@ class Clause:
             self._sort(group, introduced, narrowed)
         local = self._add_facts(introduced, narrowed)
         for names, doubt, lasting in introduced.doubts + narrowed.doubts:
-            lasting = lasting or bool(wording.STANDING.search(self.words))
+            lasting = lasting or here.sets_the_scene or bool(wording.STANDING.search(self.words))
             here.doubt(names, doubt.reason, lasting=lasting, only_narrows=doubt.only_narrows)
         if hedge := wording.HEDGE.search(self._without_values()):
             self._hedge(hedge[0])
+        if here.kind == "theorem" and here.has_claim and not self.claims:  # suppose in addition
+            here.part_conditions += narrowed.facts
+            here.conditional_clauses += 2 * bool(narrowed.facts)
         if len(self.claims) > len(self.denied):
             # A conditional part after another claim leaves it open which of them a proof is about.
             here.conditional_clauses += bool(local or here.conditional_clauses) + bool(local and here.has_claim)
@@ -89,7 +92,7 @@ class Clause:
             lead = re.split("[,;:] (?:and|so|but|which)|[;:]", phrase.lead)[-1]
             lead = re.sub(r"\bfails? with probability$", "", lead)
             near = f"{lead} ⋄ {re.split('[,;]|then', phrase.trail)[0]}"
-            words = re.sub(r"contradiction|(?:if and )?only if", "", near) if wording.DENIAL.search(words) else ""
+            words = re.sub(r"contradiction|(?:if and )?only if|⇔ iff", "", near) if wording.DENIAL.search(words) else ""
         elif not phrase.is_derivation:
             words = re.sub(r"^[^⋄]*(?:\b(?:because|since)\b|;)|, so\b[^⋄]*$", "", words)
         found = (wording.DISOWNS if phrase.is_claim and phrase.is_derivation else wording.DENIAL).search(words)
@@ -106,10 +109,12 @@ class Clause:
     def _kind(self, phrase: Phrase, role: Role) -> Kind:
         chain = phrase.chain
         if not self.asserts and wording.STANDING.search(self.words):
-            return Kind.STANDING
+            is_local = wording.FOR_A_WHILE.search(self.words) or self.here.kind not in ("document", "item", "setting")
+            return Kind.INTRODUCED if is_local else Kind.STANDING
         if chain.signs[:1] in (["="], [":="]) and role in (Role.WHERE, Role.LET):
             is_trial = self.asserts and re.search(r"ing\b", phrase.lead) and not letters_of(chain.sides[1])
-            return Kind.LOCAL if is_trial else Kind.INTRODUCED  # taking x = 1 gives ...
+            is_case = re.match(r"\W*(?:if|when)\b", self.words) and not self.asserts
+            return Kind.LOCAL if is_trial else Kind.SUPPOSED if is_case else Kind.INTRODUCED  # taking x = 1 gives ...
         is_named = chain.signs == ["="] and is_name(chain.sides[0]) and bool(letters_of(chain.sides[1]))
         if (
             is_named
@@ -189,4 +194,4 @@ class Clause:
 
 def _is_counted(phrase: Phrase) -> bool:
     """As in `N >= 2 arms`."""
-    return phrase.chain.is_range and bool(re.match(r"[a-z]{2,}s\b(?<!ess)(?<!holds)(?<!gives)(?<!this)", phrase.trail))
+    return phrase.chain.is_range and bool(wording.COUNTS.match(phrase.trail))

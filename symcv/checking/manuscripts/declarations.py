@@ -67,6 +67,7 @@ class Declaration:
             self.state(chain, kind, first.role)
             plural = re.search(r"integers|numbers|reals", description)
             names = [name_of(s) for s in chain.sides if is_name(s)] + names if plural else names
+        self._note_quantities(names, first, last, description)
         if not plain_mention or wording.TYPES.search(before):
             self._types(names, _head(before, after), place, kind)
         lasting = bool(wording.SPECIAL_NUMBERS.search(description))
@@ -74,6 +75,27 @@ class Declaration:
             self._doubt_description(names, chain, description, lasting=lasting)
         elif not names and not chain.signs and first.role in (Role.IF, Role.SUPPOSE) and not first.introduction.strip():
             self.unread(chain, letters_of(chain.text) or frozenset({""}))
+
+    def _note_quantities(self, names: list[str], first: Phrase, last: Phrase, description: str) -> None:
+        quantities = self.context.notation.quantities
+        noun = wording.ROUTINE_NOUNS.sub("", wording.TYPES.sub("", description)) if first.is_condition else ""
+        for name in names:
+            is_open_ended = sum(name in fact.subjects and not fact.is_type for fact in self.facts) < 2
+            if (
+                re.search(r"[a-z]{3}", noun)
+                or wording.COUNTS.match(last.trail)
+                or re.match(r"(?:the|an?|its|their) ", last.trail)
+            ):
+                derives = re.search(r"\bthe\b", description) or name in "ijt" or re.search(r" of$", last.trail)
+                is_unusual = wording.unexplained(description) or re.search(r"the (?:next|previous)", description)
+                quantities[name] = bool(derives and is_open_ended and is_unusual)
+                if first.lead == "and":  # the words may be on the variables before it too
+                    quantities |= {other: False for fact in self.facts for other in fact.subjects - quantities.keys()}
+            elif first.role in (Role.LET, Role.ALL) and first.chain.signs:
+                quantities.pop(name, None)
+        if names and first.is_condition and re.match(r"(?:be|is|denotes?) [\w ]* of(?: the \w+)?$", last.trail):
+            reason = f'line {first.chain.place.line} says "{excerpt(last.trail)}" of it'
+            self.doubts.append((frozenset(names), Doubt(reason, only_narrows=True), False))
 
     def _doubt_description(self, names: list[str], chain: Chain, description: str, *, lasting: bool) -> None:
         """Words add nothing to a definition. A noun may bound a variable that has no range with two ends."""
@@ -97,6 +119,16 @@ class Declaration:
         may_be_random = wording.RANDOM.search(f"{first.lead} {last.trail}") or r"\sim" in first.chain.text
         if may_be_random or (first.is_condition and wording.unexplained(head)):
             notation.random |= frozenset(names)
+        stems = {name.partition("_")[0] for name in names if "_" in name}
+        if (
+            stems
+            and first.role in (Role.LET, Role.SUPPOSE, Role.WHERE, Role.CLAIM)
+            and len(stems) == 1
+            and wording.INDEPENDENT.match(last.trail)
+        ):
+            notation.independent |= stems
+        elif first.role is Role.LET:
+            notation.independent -= stems
         if wording.STRUCTURES.search(head):
             notation.structures |= frozenset(names)
         if first.is_condition and not first.chain.signs and wording.MAPS.search(head):
@@ -108,6 +140,7 @@ class Declaration:
         self.context.facts = [fact for fact in self.context.facts if fact.defines not in names]
         for name in names:
             self.context.notation.functions.pop(name, None)
+            self.context.equations.pop(name, None)
 
     def unread(self, chain: Chain, names: frozenset[str] = frozenset()) -> None:
         reason = f"the condition {excerpt(chain.text)} on line {chain.place.line} could not be read"
@@ -194,7 +227,7 @@ class Declaration:
                 for n in body.variables & notation.unknowns.keys()
             )
             indexed = any(n.partition("_")[2] in parameters for n in body.variables)
-            if not hidden and not indexed and name not in self.defined:
+            if not hidden and not indexed and "bold" not in "".join(parameters) and name not in self.defined:
                 notation.functions[name] = Function(parameters, body)
             self.defined.append(name)
             return True

@@ -30,8 +30,8 @@ _MOST_PARTS = 150
 _TEXT = re.compile(r"\\(?:text(?:rm|it|bf|normal|up|sf)?|[mh]box|(?:short)?intertext|mathrm|emph)")
 _SPOKEN = {r"\forall": "for all", "∀": "for all", r"\exists": "there exists", "∃": "there exists", ";": ","}
 _SPOKEN |= dict.fromkeys((r"\implies", r"\Rightarrow", r"\Longrightarrow", "⇒"), "⇒")
-_SPOKEN |= dict.fromkeys((r"\iff", r"\Leftrightarrow", r"\Longleftrightarrow", r"\leftrightarrow", "⇔"), "iff")
-_SPOKEN |= dict.fromkeys((r"\Leftarrow", r"\Longleftarrow", r"\impliedby"), "iff")
+_SPOKEN |= dict.fromkeys((r"\iff", r"\Leftrightarrow", r"\Longleftrightarrow", r"\leftrightarrow", "⇔"), "⇔ iff")
+_SPOKEN |= dict.fromkeys((r"\Leftarrow", r"\Longleftarrow", r"\impliedby"), "⇐ iff")
 _SPOKEN |= dict.fromkeys((r"\neg", r"\lnot", r"\nexists", r"\nRightarrow"), "not")
 _SPOKEN |= dict.fromkeys((r"\Box", r"\square", r"\blacksquare", r"\qed"), "∎")
 _SPOKEN |= {r"\land": "and", r"\lor": "or", r"\therefore": "therefore", r"\because": "because"}
@@ -62,7 +62,7 @@ def chains_of(pieces: Iterable[Piece]) -> Iterator[Item]:
                         item.carried, starts_row = last, True
                     if starts_row:
                         last = "" if item.flaw or not is_balanced(item.text) else item.sides[-1]
-                starts_row = item == Words(ROW) or (starts_row and item == Words(" ⇒ "))
+                starts_row = item == Words(ROW) or (starts_row and item in (Words(" ⇒ "), Words(" ⇔ iff ")))
                 yield item
 
 

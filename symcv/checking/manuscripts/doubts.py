@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import permutations
 
 from symcv.checking.manuscripts import wording
 from symcv.checking.manuscripts.clauses import Clause
@@ -61,10 +62,26 @@ def _qualifiers(step: Step, phrase: Phrase, clause: Clause) -> Iterator[str]:
     """Words that may bring in a fact on the variables."""
     if not phrase.is_derivation and (framing := wording.framing(phrase.introduction, "")):
         yield f'the words "{excerpt(framing)}" may qualify it'
+    for other in clause.phrases:
+        if not other.chain.signs and re.search(r"\b(?:on|in|under|within|outside|inside)$", other.lead):
+            yield f"it may be confined to {excerpt(other.chain.text)}"
+    yield from _ties(step, clause.here)
     lead = clause.words.partition("⋄")[0] + phrase.lead if phrase.chain.carried else phrase.lead
     is_conditional = any(fact.kind is Kind.LOCAL for fact in step.given)
+    if cited := wording.CITES.match(phrase.trail.lstrip(", ")):
+        yield f'it may follow from "{cited[0]}"'
     if step.statement.variables and not is_conditional and (reason := _reason_in_words(lead, clause.here.last_prose)):
         yield f'it may follow from "{excerpt(reason)}"'
+
+
+def _ties(step: Step, here: Context) -> Iterator[str]:
+    """Quantities with names, such as a round and a horizon, may be related although no formula says so."""
+    names, quantities = step.statement.variables, here.notation.quantities
+    for first, second in permutations(sorted(names), 2):
+        is_related = any({first, second} <= node.variables for node in step.given.values())
+        if not is_related and first in quantities and (second in quantities or quantities[first]):
+            yield f"{first} is a named quantity, and so may depend on {second}"
+            return
 
 
 def _reason_in_words(lead: str, last_prose: str) -> str:
@@ -89,6 +106,8 @@ def _from_words(phrase: Phrase, here: Context) -> Iterator[str]:
     note = re.match(r"[ ,]*\(([^()¶]*)\)", phrase.trail) if chain.displayed else None
     if note and wording.unfamiliar(note[1]):
         yield f'the words "{excerpt(note[1])}" may qualify it'
+    if phrase.lead.endswith("so that") and not phrase.is_derivation:
+        yield "it may state a condition"
     if chain.is_annotated:
         yield "a note on the formula may state a condition"
     if here.standing_doubt:

@@ -92,16 +92,18 @@ class Context:
     equations: dict[str, Equation] = field(default_factory=dict)  # by the name on their left
     block: Block = field(default_factory=Block)
     has_claim: bool = False
+    sets_the_scene: bool = False  # in a section on notation, whose words on a variable last
     last_prose: str = ""  # the sentence before, if it has no formula
     standing_doubt: str = ""  # on all that follows
     has_two_epsilons: bool = False  # in its conditions
     conditional_clauses: int = 0  # how many of its claims come with conditions of their own
     part_conditions: list[Fact] = field(default_factory=list)  # and those conditions
     commented: frozenset[str] = frozenset()  # the names that a comment has made variables
+    hypotheses: frozenset[Place] = frozenset()  # where those of the theorem that is being proved stand
     case: set[Place] = field(default_factory=set)  # where the conditions of the current case stand
 
     def inner(self, kind: str) -> "Context":
-        facts = [fact for fact in self.facts if fact.kind is not Kind.LINE or self.kind != "document"]
+        facts = list(self.facts)
         block = self.block if kind in ("list", "item") else Block()
         copies = self.notation.copy(), facts, dict(self.doubts), dict(self.unread_lines), dict(self.equations)
         return Context(
@@ -151,12 +153,13 @@ class Context:
 
     def end_paragraph(self) -> None:
         lingering = [replace(fact, sure=False) for fact in self.facts if fact.lingers and fact.kind is Kind.LOCAL]
-        self.drop(Kind.LOCAL, Kind.LINE)
+        self.drop(Kind.LOCAL)
         self.facts += lingering
 
     def start_section(self, depth: int) -> None:
         """What a section says holds in its subsections. Beyond them, only its definitions linger."""
-        self.drop(Kind.LOCAL)
+        self.drop(Kind.LOCAL, Kind.LINE)
+        self.unread_lines.clear()
         self.facts = [
             replace(f, sure=False, lingers=f.lingers or (f.sure and bool(f.defines and f.node.args[1].variables)))
             if f.kind in (Kind.INTRODUCED, Kind.SUPPOSED) and not (0 < f.depth < depth and f.kind is Kind.INTRODUCED)
@@ -166,7 +169,7 @@ class Context:
         self.depth = depth
         self.doubts.pop("", None)
         self.part_conditions.clear()
-        self.equations.clear()
+        self.equations = {name: equation for name, equation in self.equations.items() if equation.defines}
 
     def _resume(self, ending: tuple[Kind, ...]) -> None:
         if Kind.LOCAL in ending:
@@ -194,7 +197,7 @@ class Context:
                 del self.doubts[stem(name)]
             if introduces:
                 self.unread_lines.pop(name, None)
-            if introduces and not all(fact.defines for fact in mine):
+            if introduces and not all(fact.defines or fact.node.op == "variable" for fact in mine):
                 self.equations.pop(name, None)
 
     def _after(self, old: Fact, name: str, new: list[Fact], afresh: bool, introduces: bool) -> Fact | None:
@@ -215,6 +218,14 @@ class Context:
             return replace(old, sure=False) if afresh or introduces else old
         if old.kind is Kind.STANDING:
             return replace(old, sure=False) if afresh else old
+        # A proof that restates a variable's range may still mean the one that its theorem or the notation gave it.
+        is_inherited = old.place in self.hypotheses
+        if (
+            afresh
+            and (is_inherited or (old.defines and old.node.args[1].variables))
+            and not any(f.defines for f in new)
+        ):
+            return replace(old, sure=False) if not _are_apart(name, [old], new) else None
         if afresh or (old.kind is Kind.LOCAL and not old.sure):
             return None
         return replace(old, sure=False) if introduces or old.kind is Kind.LOCAL else old
@@ -244,6 +255,11 @@ def ends(name: str, conditions: Iterable[Node]) -> tuple[Fraction | None, Fracti
     return max(lows, default=None), min(highs, default=None)
 
 
+def _are_apart(name: str, old: list[Fact], new: list[Fact]) -> bool:
+    (low, high), (new_low, new_high) = (ends(name, (fact.node for fact in facts)) for facts in (old, new))
+    return any(a is not None and b is not None and a >= b for a, b in ((new_low, high), (low, new_high)))
+
+
 def _starts_afresh(name: str, old: list[Fact], new: list[Fact], *, introduces: bool) -> bool:
     """Whether the new range is plainly no part of the old one."""
     low, high = ends(name, (fact.node for fact in old))
@@ -252,7 +268,6 @@ def _starts_afresh(name: str, old: list[Fact], new: list[Fact], *, introduces: b
         return (low is not None and new_low < low) or (high is not None and new_low > high) or low == high is not None
     if new_low is None and new_high is None:
         return introduces and all(fact.is_type for fact in new)
-    apart = any(a is not None and b is not None and a >= b for a, b in ((new_low, high), (low, new_high)))
     gains = [b - a for a, b in ((low, new_low), (new_high, high)) if a is not None and b is not None]
     wider = any(gain < 0 for gain in gains) or (introduces and bool(gains) and not any(gains))
-    return apart or wider or (introduces and new_low is not None and new_high is not None)
+    return _are_apart(name, old, new) or wider or (introduces and new_low is not None and new_high is not None)

@@ -14,11 +14,11 @@ from symcv.checking.operators.premises import Premise, calls_in, unfolded
 from symcv.checking.operators.search import Search
 from symcv.checking.operators.trees import OUTCOME, binds, free_variables, kind, operators
 from symcv.core.errors import InputError
-from symcv.core.tree import Node, apply, subterms
+from symcv.core.tree import Node, apply, subterms, variable
 from symcv.prover.decide import OutOfTime
 
 _LOOKS_RANDOM = re.compile(
-    "(?:[NSUVWXYZ]|[guvwxyz]|theta|xi|tau|zeta|omega|phi)(?:prime)*(?:_.*)?|.*(?:hat|bar|tilde|check).*"
+    "(?:[NSUVWXYZ]|[guvwxyz]|theta|xi|tau|zeta|omega|phi)(?:prime|bold)*(?:_.*)?|.*(?:hat|bar|tilde|check).*"
 )
 _STEP_SIZES = ("eta", "alpha", "gamma", "beta", "lambda")
 _EVERYWHERE = (Kind.INTRODUCED, Kind.SUPPOSED, Kind.STANDING, Kind.COMMENT, Kind.LINE)
@@ -72,6 +72,9 @@ class _Attempt:
         definitions |= {name_of(e.left): letters_of(e.right) for e in problem.equations if not e.parameters}
         self.opener = Opener(self.notation, definitions=definitions)
         goal = self.opener.tree(problem.statement, {})
+        for fact in problem.facts:
+            if fact.defines:
+                self.opener.tree(fact.node, {})  # a sum in a definition may come to stand in the goal
         self.indices = frozenset(self.opener.indices)
         self.goal = goal
         others = [source.premise.node for source in _linked(goal, list(self._sources()))]
@@ -123,9 +126,17 @@ class _Attempt:
             with suppress(InputError):
                 yield _Source(position, self._premise(fact), fact.kind is Kind.LINE, bool(fact.defines))
         for position, equation in enumerate(self.problem.equations, len(facts)):
+            plain = {name: variable(name) for name in equation.parameters}
             with suppress(InputError):
-                node = apply("=", *(self.opener.read(side, {}) for side in (equation.left, equation.right)))
-                premise = self._generalised(node, [], equation.parameters, is_everywhere=True, defines=equation.defines)
+                node = apply("=", *(self.opener.read(side, plain) for side in (equation.left, equation.right)))
+                premise = self._generalised(
+                    node,
+                    [],
+                    equation.parameters,
+                    is_everywhere=True,
+                    defines=equation.defines,
+                    parameters=equation.parameters,
+                )
                 yield _Source(position, premise, not equation.defines, equation.defines)
 
     def _premise(self, fact: Fact) -> Premise:
@@ -135,11 +146,18 @@ class _Attempt:
         return self._generalised(node, under, fact.for_all, is_everywhere=is_everywhere, defines=bool(fact.defines))
 
     def _generalised(
-        self, node: Node, under: list[Node], for_all: frozenset[str], *, is_everywhere: bool, defines: bool
+        self,
+        node: Node,
+        under: list[Node],
+        for_all: frozenset[str],
+        *,
+        is_everywhere: bool,
+        defines: bool,
+        parameters: frozenset[str] = frozenset(),
     ) -> Premise:
         """An index that was not singled out stands for any, within the range that was given for it."""
         indices = frozenset().union(*(free_variables(call) for call in subterms(node) if kind(call) == "call"))
-        indices -= self.notation.particular | self.opener.definitions.keys() | {OUTCOME.value}
+        indices -= (self.notation.particular | self.opener.definitions.keys() | {OUTCOME.value}) - parameters
         for_all = indices & (for_all | (node.args[0].variables & node.args[1].variables if defines else frozenset()))
         for_each = indices & self.indices - for_all - _ends(self.goal)
         is_drawn = any(
@@ -150,7 +168,7 @@ class _Attempt:
         ):
             for_all |= {OUTCOME.value}
         in_force = [fact.node for fact in self.problem.facts if fact.kind is not Kind.LINE and not fact.under]
-        general = (for_all | for_each) - {OUTCOME.value}
+        general = (for_all | for_each) - parameters - {OUTCOME.value}
         ranges = [
             each
             for each in in_force
@@ -180,6 +198,7 @@ def _not_random(goal: Node, others: list[Node], opener: Opener, problem: Problem
     indices = {
         name for term in subterms(goal) if kind(term) == "call" and "." in term.op for name in term.args[0].variables
     } | _ends(goal)
+    indices |= {name for term in subterms(goal) if term.op.endswith(":set") for name in free_variables(term.args[1])}
     names = outside | indices | opener.indices | {f"{name}_" for name in _STEP_SIZES[:3]}
     # An author who writes random variables as capitals shows that the small letters are not random.
     if means and all(
@@ -279,5 +298,6 @@ def _space(goal: Node, others: list[Node], notation: Notation) -> Space:
     scalars |= {term.value or term.op for term in terms if stem(_letter(term)) in _STEP_SIZES}
     scalars |= {name for term in terms if term.op in ("div", "sqrt") for name in numbers(term.args[-1])}
     scalars -= {name for term in measured for arg in term.args for name in vectors(arg)}
-    is_own = notation.marks == {"inner product"} and not any(term.op == "norm:2" for term in subterms(goal))
-    return Space(frozenset(scalars), frozenset({"norm:2", "norm:"} if is_own else {"norm:2"}))
+    is_own = notation.marks - {"P"} == {"inner product"} and not any(term.op == "norm:2" for term in subterms(goal))
+    independent = frozenset(f"call:{name}_." for name in notation.independent)
+    return Space(frozenset(scalars), independent, frozenset({"norm:2", "norm:"} if is_own else {"norm:2"}))

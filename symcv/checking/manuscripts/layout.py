@@ -10,7 +10,7 @@ _LAYOUT = re.compile(
     | \\(?:m?left|m?right|[bB]igg?[lr])\s*(?:\\?\||\\[lr]?[vV]ert{_END})
     | \\(?:m?left|m?right|middle|[bB]igg?[lrm]?|(?:display|text|script)style|(?:no)?limits|nonumber|notag|qedhere
         |allowbreak|displaybreak|ensuremath|smash|mathrel|mathop|mathbin|boxed|lefteqn|shove(?:left|right)|hfill
-        |MoveEqLeft|xspace|mathstrut|small|footnotesize|(?:en|thin|med|thick|negthin)space|protect){_END}
+        |MoveEqLeft|xspace|mathstrut|small|footnotesize|(?:en|thin|med|thick|negthin)space|protect|delimsize){_END}
     | \\begin\{{(?:aligned|split|gathered|multlined)\}}(?:\[[tbc]\])? | \\end\{{(?:aligned|split|gathered|multlined)\}}
     | \\[,;:!> ] | ~ | (?<![_^}}])\{{\s*\}}(?!\s*[_^]) | \\[^A-Za-z]""",
     re.VERBOSE,
@@ -30,6 +30,14 @@ _SPELLINGS = [
     (r"\\mathop *\{(?: *\{ *\})? *([A-Za-z]{2,}) *\}", r"\\operatorname{\1}"),
     (rf"\\mathop *\{{(?: *\{{ *\}}| *\\mbox *\{{\}})? *({_LETTERED}) *(?:\\(?:no)?limits *)?\}}", r"\1"),
     (r"(?<![_^A-Za-z])(?<![A-Za-z] )\{ *(\\math(?:bb|bf|sf|rm) *(?:\{ *[EP] *\}|[EP])) *\}", r"\1"),
+    (r"\\parallel(?![A-Za-z])", r"\\|"),
+    (r"\\vert(?![A-Za-z])", "|"),
+    (r"\\left *\.([^.]*?)\\right *\|(?! *_)", r"\1 \\mid "),
+    (r"(?<=[,;\s])(a\. ?[se]\.)\s*$", r"\\text{ \1}"),
+    (
+        r"\^ *(?:\\(?:intercal|mathsf *\{?T\}?)|\{ *(?:\\!)? *\\(?:top|intercal|math(?:sf|rm) *(?:T|\{T\}))(?![A-Za-z]) *\})",
+        r"^\\top ",
+    ),
     (r"\\textbf *(\{[A-Za-z]\})", r"\\mathbf\1"),
     (r"\\text(?:rm|up)? *(\{[B-HJ-Zb-z]\})", r"\\mathrm\1"),
     (r"\\Sigma(?= *_ *\{[^{}]*(?:=|\\in\b))", r"\\sum"),

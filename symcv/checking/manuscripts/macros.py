@@ -10,6 +10,8 @@ _DEEPEST = 100
 _FREE_EXPANSION, _EXPANSION_PER_TOKEN = 200_000, 30
 _COMMANDS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand")
 _DEFS = (r"\def", r"\gdef", r"\edef", r"\xdef")
+_TEST = re.compile(r"\\If(?P<no>No)?(?:Value|Boolean)(?P<branches>TF|T|F)")
+_ABSENT = r"\NoValue"
 _UNKNOWN = r"\unreadablemacro"
 
 
@@ -19,6 +21,8 @@ class Macro(NamedTuple):
     default: list[Token] | None = None  # of an optional first argument
     closers: tuple[str, ...] = ()  # the token that ends each argument, where \def names one
     sized: bool = False  # takes a star or a size first, as paired delimiters do
+    opener: str = ""  # the token that must come first, where \def names one
+    signature: tuple[str, ...] = ()  # of a document command: m, o, s or O{default} for each argument
 
 
 def spelt(tokens: list[Token]) -> str:
@@ -101,7 +105,9 @@ class Stream:
             return False
         if macro.sized and not self.accept("*"):
             self.optional()
-        arguments = []
+        if macro.opener and not self.accept(macro.opener):
+            macro = Macro(_made(call.place, _UNKNOWN))
+        arguments = [self._by_signature(letter, call.place) for letter in macro.signature]
         if macro.default is not None:
             given = self.optional()
             arguments.append([t._replace(place=call.place) for t in macro.default] if given is None else given)
@@ -119,6 +125,14 @@ class Stream:
         self.allowance -= len(result) + 1
         self.push(result)
         return True
+
+    def _by_signature(self, letter: str, place: Place) -> list[Token]:
+        if letter == "m":
+            return self.argument()
+        given = (
+            [] if letter == "s" and self.accept("*") else None if letter == "s" else self.optional(past_spaces=False)
+        )
+        return given if given is not None else _made(place, letter[2:-1] if letter[0] == "O" else _ABSENT)
 
     def _define(self, command: Token) -> bool:
         kind = command.text
@@ -144,15 +158,23 @@ class Stream:
         elif kind == r"\DeclareMathOperator":
             name = self._name()
             self._set(name, Macro([*_made(command.place, r"\operatorname {"), *self.argument(), *_made(command.place)]))
-        elif kind == r"\DeclarePairedDelimiter":
-            name, left, right = self._name(), self.argument(), self.argument()
-            place = command.place
-            body = [*_made(place, r"\left"), *left, *_made(place, r"# 1 \right"), *right]
-            self._set(name, Macro(body, 1, sized=True))
+        elif kind in (r"\DeclarePairedDelimiter", r"\DeclarePairedDelimiterX"):
+            name, place, has_body = self._name(), command.place, kind.endswith("X")
+            arity = self._parameters().arity if has_body else 1
+            left, right, inside = self.argument(), self.argument(), self.argument() if has_body else _made(place, "# 1")
+            body = [*_made(place, r"\left"), *left, *inside, *_made(place, r"\right"), *right]
+            self._set(name, Macro(body, arity, sized=True))
+        elif test := _TEST.fullmatch(kind):
+            holds = (spelt(self.argument()) != _ABSENT) != bool(test["no"])
+            branches = {letter: self.argument() for letter in test["branches"]}
+            self.push(branches.get("T" if holds else "F", []))
         elif kind in (r"\NewDocumentCommand", r"\RenewDocumentCommand", r"\DeclareDocumentCommand"):
             name, signature, body = self._name(), spelt(self.argument()).replace(" ", ""), self.argument()
-            plain = set(signature) <= {"m"}
-            self._set(name, Macro(body, len(signature)) if plain else Macro(_made(command.place, _UNKNOWN)))
+            letters = tuple(re.findall(r"[mos]|O\{[^{}]*\}", signature))
+            plain = "".join(letters) == signature
+            self._set(
+                name, Macro(body, len(letters), signature=letters) if plain else Macro(_made(command.place, _UNKNOWN))
+            )
         else:
             return False
         return True
@@ -163,10 +185,10 @@ class Stream:
             pattern.append(self.pending.pop().text)
         prefix, *closers = (part.split() for part in re.split("# [1-9]", " ".join(pattern)))
         body = self.argument()
-        if prefix or any(len(closer) > 1 for closer in closers):
+        if any(len(part) > 1 for part in (prefix, *closers)):
             self._set(name, Macro(_made(place, _UNKNOWN)))
         else:
-            self._set(name, Macro(body, len(closers), closers=tuple(map("".join, closers))))
+            self._set(name, Macro(body, len(closers), closers=tuple(map("".join, closers)), opener="".join(prefix)))
 
     def _name(self) -> str:
         self.accept("*")

@@ -23,7 +23,7 @@ from symcv.checking.manuscripts.terms import Notation, inside_of, letters_of, na
 from symcv.checking.operators.trees import OUTCOME, bind, fresh, holds
 from symcv.core.derivatives import without_derivatives
 from symcv.core.errors import InputError
-from symcv.core.tree import INFINITY, ONE, Node, add, apply, multiply, number, subterms, variable
+from symcv.core.tree import INFINITY, ONE, E, Node, add, apply, multiply, number, subterms, variable
 from symcv.syntax.names import GREEK, is_indexed_by
 
 Bound = Mapping[str, Node]  # the letters that binders have taken, and the outcome
@@ -39,7 +39,7 @@ _HEAD = re.compile(
     re.VERBOSE,
 )
 _DIFFERENTIAL = re.compile(
-    r"(?:(?<![A-Za-z\\])d|\\mathrm\s*\{d\})\s*(?P<measure>(?:\\?[A-Za-z]+\s*\()?)(?P<letter>\\?[A-Za-z]+)\s*\)?\s*$"
+    r"(?:(?<![A-Za-z\\])d|d(?=\s*\\[mn]u\b)|\\mathrm\s*\{d\})\s*(?P<measure>(?:\\?[A-Za-z]+\s*\()?)(?P<letter>\\?[A-Za-z]+)\s*\)?\s*$"
 )
 _LETTER = "|".join([*sorted(GREEK, key=len, reverse=True), "[A-Za-z]"])
 _INDEX_TERM = re.compile(rf"(?P<sign>^|plus|minus)(?P<factor>[0-9]*)(?P<letter>{_LETTER})?(?=plus|minus|$)")
@@ -69,6 +69,8 @@ class Opener:
             ends = [self.tree(end, bound) for end in node.args[2:]]
             point, inner = self._take(node.args[1].value, self.notation.letters(node.args[0]), bound)
             return bind(_BINDERS[node.op], point, self.tree(node.args[0], inner), *ends)
+        if node.op == "pow" and node.args[0] is E:
+            return apply("exp", self.tree(node.args[1], bound))
         if node.op == "derivative":
             return self.tree(without_derivatives(node), bound)
         if node.op == "limit":
@@ -114,9 +116,9 @@ class Opener:
         )
         return -size if summand["sign"] == "minus" else size
 
-    def _raw(self, text: str, bound: Bound, letters: str | None = None) -> Node:
+    def _raw(self, text: str, bound: Bound) -> Node:
         """A call on all that the text may depend on."""
-        names = sorted(letters_of(text if letters is None else letters))
+        names = sorted(letters_of(text))
         outcome = [bound.get(OUTCOME.value, OUTCOME)] * self.is_random("")
         return apply(
             f"call:{terms.spelling_of(text)}",
@@ -125,7 +127,7 @@ class Opener:
         )
 
     def _unknown(self, source: str, bound: Bound) -> Node:
-        for reader in self._chance, self._big, self._integral, self._vectors, self._call:
+        for reader in self._chance, self._big, self._integral, self._vectors, self._size, self._call:
             try:
                 if (node := reader(source, bound)) is not None:
                     return node
@@ -149,7 +151,7 @@ class Opener:
 
     def _chance(self, text: str, bound: Bound) -> Node | None:
         probability = terms.PROBABILITY.match(text) or (
-            re.match(r"P(?=\s*\()", text) if has_relation(inside_of(text[1:])) else None
+            re.match(r"P(?=\s*\()", text) if "P" in self.notation.marks else None
         )
         indicator, variance = terms.INDICATOR.match(text), _VARIANCE.match(text)
         if not (head := probability or indicator or variance or terms.EXPECTATION.match(text)):
@@ -164,8 +166,9 @@ class Opener:
             )
         if operand.startswith(("(", "[", r"\{")):
             end = group_end(operand, 0)
-            if power := operand[end:].strip():  # E[X]^2 is the square of either, but E[X]^{1/2} is a root of the mean
-                if "/" not in power and "frac" not in power:
+            if power := operand[end:].strip():  # E(X - m)^2 may be the mean of a square
+                is_plain = operand[0] == "[" and len(split_at(inside_of(operand[:end]), "+", "-")) == 1
+                if not (is_plain or "/" in power or "frac" in power):
                     raise InputError("the exponent may be inside or outside")
                 return self._unknown(text[: text.rindex(power)].strip(), bound) ** self.read(power[1:], bound)
             operand = inside_of(operand)
@@ -284,7 +287,7 @@ class Opener:
             return self._over(
                 kind, f"_{{{names[0]}}}", inside, bound, lambda inner: self._over(kind, rest, inside, inner, body)
             )
-        is_between = chain.signs == ["<=", "<="] and is_name(chain.sides[1]) and not upper
+        is_between = chain.signs in (["<=", "<="], ["<=", "<"]) and is_name(chain.sides[1]) and not upper
         first = NAME.match(chain.sides[1] if is_between else re.sub(r"^\\(?:lVert|\|)\s*", "", lower))
         if not first or (len(names) > 1 and ":" not in names[0]):
             raise InputError("it is unclear what the index is")
@@ -300,6 +303,7 @@ class Opener:
         is_whole = kind != "sup" or not is_between or name_of(first[0]) in "ijklmnt" and chain.sides[0] == "1"
         if ends and is_whole:
             parts = [INFINITY if end.strip("+ ") == r"\infty" else self.read(end, bound) for end in ends]
+            parts[1] = parts[1] - 1 if is_between and chain.signs[1] == "<" and parts[1] is not INFINITY else parts[1]
             return bind(f"{kind}:run", point, body(inner), *parts)
         if (
             kind == "sup"
@@ -315,12 +319,15 @@ class Opener:
                 if len(links) == len(chain.signs):
                     return bind("sup:where", point, body(inner), *links)
         # With no range, two letters may run over two sets.
-        members = self._raw(f"{rest or lower}^{upper}", inner, f"{rest} {upper}")
+        letters = sorted(name for name in letters_of(f"{rest} {upper}") if name.isidentifier())
+        members = apply(
+            f"call:{terms.spelling_of(f'{rest or lower}^{upper}')}", *(self._name(x, inner) for x in letters)
+        )
         return bind(
             f"{kind}:set",
             point,
             body(inner),
-            Node(members.op, tuple(a for a in members.args if letters_of(f"{rest} {upper}"))),
+            members,
         )
 
     def _integral(self, text: str, bound: Bound) -> Node | None:
@@ -331,8 +338,21 @@ class Opener:
         if not mark or text.count(r"\int") > 1:
             raise InputError("it is unclear what is integrated")
         body, letter = read_term(text[start : mark.start()], self.notation), name_of(mark["letter"])
-        if letter not in self.notation.letters(body):
-            raise InputError("the integrand does not show its variable")
+        if letter not in self.notation.letters(body) and not (all(ends) and len(letter) == 1):
+            # Against a measure, any letter may be a function, except in an exponent.
+            point, fixed = (
+                fresh(),
+                {x for t in subterms(body) if t.op == "pow" for x in t.args[1].variables if len(x) == 1 and x in "pqr"},
+            )
+            inner = {
+                **bound,
+                **{
+                    x: apply(f"call:{x} at", self._name(x, bound), point)
+                    for x in self.notation.letters(body) - fixed
+                    if x.isidentifier()
+                },
+            }
+            return bind("total:measure", point, self.tree(body, inner), self._raw(f"{text[:start]} {mark[0]}", bound))
         point, inner = self._take(letter, self.notation.letters(body), bound)
         if all(ends) and not mark["measure"]:
             return bind("total:span", point, self.tree(body, inner), *(self.read(end, bound) for end in ends))
@@ -344,14 +364,18 @@ class Opener:
         if norm := _NORM.fullmatch(text):
             kind = terms.spelling_of(norm["kind"] or "").strip("{} ")
             kind = {r"\infty": "oo", r"\ast": "*", r"\star": "*", r"\mathrm F": "F"}.get(kind, kind)
-            if (
-                kind not in ("", "1", "2", "oo", "*", "F") or r"\|" in norm["vector"]
-            ):  # any other may be no norm, or vary
+            is_named = re.fullmatch(r"[12*]?|oo|(?:\\mathcal )?[A-Z]|L \^ [12]", kind)  # any other may be no norm
+            if not is_named or not letters_of(kind).isdisjoint(bound) or r"\|" in norm["vector"]:
                 raise InputError("an unknown norm")
             return apply(f"norm:{kind}", self._argument(norm["vector"], bound))
         inner = re.fullmatch(r"\\langle(.*)\\rangle", text, re.DOTALL)
         vectors = split_at_commas(inner[1]) if inner else []
         return apply("inner:", *(self._argument(vector, bound) for vector in vectors)) if len(vectors) == 2 else None
+
+    def _size(self, text: str, bound: Bound) -> Node | None:
+        """The number of elements of a set."""
+        size = re.fullmatch(r"(?:\||\\lvert)\s*(\\math(?:cal|scr)\s*\{?\w\}?|[A-Z])\s*(?:\||\\rvert)", text)
+        return size and self._over("total", rf"_{{z \in {size[1]}}}", frozenset(), bound, lambda _: ONE)
 
     def _call(self, text: str, bound: Bound) -> Node | None:
         if (
@@ -363,22 +387,15 @@ class Opener:
         lettered = text[
             len(head["nabla"] or "") : text.rindex("^", 0, head.start("upper")) if head["upper"] else head.end()
         ]
-        is_bold = bool(_BOLD.search(lettered))
-        name = name_of(
-            terms.OPERATOR.sub(r"\\mathit{\g<name>}", _BOLD.sub(r"\1\2", lettered)).replace("\\mathit{}", "?")
-            + (head["lower"] or "")
-        )
+        name = name_of(lettered + (head["lower"] or ""))
         if not name.isidentifier():
             return None
         separators = [token[0] for token in outermost(inside_of(rest)) if token[0] in (",", ";", r"\|", r"\mid")]
         if separators.count(r"\|") > 1:
             return None
         written = ([head["upper"]] if head["upper"] else []) + (split_at(inside_of(rest), *separators) if rest else [])
-        mark = f"{'nabla' * bool(head['nabla'])}{'bold' * is_bold}{'^' * bool(head['upper'])}{rest[:1]}{''.join(separators)} "
-        return self._name(name, bound, mark, *(self._argument(each, bound) for each in written))
-
-
-_BOLD = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec)\s*(?:\{\s*(\\?[A-Za-z]+)\s*\}|(\\[A-Za-z]+|[A-Za-z]))")
+        mark = f"{'nabla' * bool(head['nabla'])}{'^' * bool(head['upper'])}{rest[:1]}{''.join(separators)} "
+        return self._name(name, bound, mark.strip() and mark, *(self._argument(each, bound) for each in written))
 
 
 def _script(scripts: str, sign: str) -> str:

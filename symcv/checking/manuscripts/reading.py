@@ -92,6 +92,8 @@ class _Reader:
         words = re.sub(r"with equality.*", "", words)
         if self.in_title and wording.titles_a_range(words):
             here.doubt([""], f'its section is titled "{excerpt(words)}"', lasting=True)
+        if self.in_title:
+            here.sets_the_scene = bool(wording.SETTINGS.search(words))
         second_thoughts(sentence, words, self.recent)
         tone.take_in(sentence, words, here, opens_list=self.listing)
         if wording.BY_CONTRADICTION.search(words):
@@ -201,7 +203,7 @@ class _Reader:
                 self.found.append(step)
             if not here.notation.unknowns.keys().isdisjoint(node.variables):
                 here.unread_lines |= dict.fromkeys(here.notation.letters(node), place)
-            if phrase.role is not Role.GOAL and not denial:
+            if phrase.role is not Role.GOAL and (not denial or "⇔" in phrase.lead):
                 self._keep_line(node, place, facts, extra, clause.for_all)
 
     def _relation(self, chain: Chain, link: int) -> Node:

@@ -105,7 +105,9 @@ def note_restrictions(sentence: Sentence, words: str, here: Context, recent: lis
     for name in names or [_ON_ANY_VARIABLE]:
         if name not in here.block.restrictions or not doubt.only_narrows:
             here.block.restrictions[name] = doubt
-    if confines:
+    if names and not asserts and (here.sets_the_scene or wording.STANDING.search(words)):
+        here.doubt(names, doubt.reason, lasting=True, only_narrows=True)
+    elif confines:
         at_hand = frozenset().union(*(fact.subjects for fact in here.facts if fact.kind is not Kind.LINE))
         here.doubt(names or at_hand, doubt.reason, only_narrows=True)
     for step in (step for steps in recent[-1 if names else 0 :] for step in steps if not asserts):

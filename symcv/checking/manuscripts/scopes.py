@@ -61,7 +61,6 @@ class Scopes:
             self._close()
         elif here.kind == "document":
             here.end_paragraph()
-            here.unread_lines.clear()
             here.block = Block()
             if "" in here.doubts and here.doubts[""].block is not None:
                 del here.doubts[""]
@@ -70,20 +69,23 @@ class Scopes:
         outer = self.here
         if kind == "proof" and self.theorem:
             inner = self.theorem.inner(kind)
-            inner.drop(Kind.LINE)
-            inner.unread_lines.clear()
+            inner.drop(Kind.LINE, level=self.theorem.level)
+            inner.unread_lines = dict(outer.unread_lines)
             inner.block.restrictions |= self.theorem.block.restrictions
             inner.facts += [f for f in outer.facts if f.kind is Kind.COMMENT and f not in inner.facts]
             if self.theorem.conditional_clauses > 1:
                 for fact in self.theorem.part_conditions:
                     inner.doubt(fact.node.variables, f"the part of the statement on line {fact.place.line} may apply")
                 inner.drop(Kind.LOCAL)
+                parts = {fact.node for fact in self.theorem.part_conditions}
+                inner.facts = [fact for fact in inner.facts if fact.node not in parts or fact.defines]
             inner.facts = [
                 replace(f, kind=Kind.INTRODUCED, sure=f.sure or f.kind is Kind.LOCAL)
                 if f.level == self.theorem.level and f.kind in (Kind.LOCAL, Kind.SUPPOSED)
                 else f
                 for f in inner.facts
             ]
+            inner.hypotheses = frozenset(f.place for f in inner.facts if f.level == self.theorem.level)
             inner.doubts = {
                 name: replace(d, block=inner.block) if d.block is self.theorem.block else d
                 for name, d in inner.doubts.items()
@@ -130,6 +132,7 @@ def _hand_on(inner: Context, outer: Context, new: list[Fact]) -> None:
         return
     outer.part_conditions += inner.part_conditions
     outer.notation = inner.notation
+    outer.equations |= {name: equation for name, equation in inner.equations.items() if equation.defines}
     outer.doubts |= {name: doubt for name, doubt in inner.doubts.items() if name or inner.kind != "setting"}
     outer.make_way([fact for fact in new if fact.defines], introduces=True)
     for fact in new:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from symcv.checking.manuscripts import wording
-from symcv.checking.manuscripts.chains import TOKEN, Chain, is_name, is_name_list
+from symcv.checking.manuscripts.chains import CALL, TOKEN, Chain, is_name, is_name_list
 from symcv.checking.manuscripts.displays import Item
 from symcv.checking.manuscripts.results import Skipped
 from symcv.checking.manuscripts.walking import Break, Directive, Words
@@ -187,6 +187,8 @@ def assign_roles(sentence: Sentence) -> None:
         exists = exists or bool(re.search("there (?:exist|is|are)|can (?:find|choose)", phrase.lead))
         if cue is Role.SUCH and re.search(r"\b(?:assumed|chosen|taken)\b[^,;]*\bthat$", phrase.lead):
             cue = Role.SUPPOSE
+        if mode not in (None, Role.MENTION) and re.fullmatch(r"[,(] ?(?:so that|in particular|whence),?", phrase.lead):
+            cue = Role.CLAIM
         if cue is Role.SUCH:
             follows_claim = mode in (None, *ASSERTED)
             cue = (
@@ -216,7 +218,8 @@ def assign_roles(sentence: Sentence) -> None:
             supposing
             and role in ASSERTED
             and not re.search(
-                r"then|hence|thus|\bso\b|therefore|since|;|not(?:ic)?e|observe|recall|show|prove|claim", phrase.lead
+                r"then|hence|thus|\bso\b|particular|therefore|since|;|not(?:ic)?e|observe|recall|show|prove|claim",
+                phrase.lead,
             )
         ):
             role = Role.SUPPOSE
@@ -247,6 +250,8 @@ def _cue(phrase: Phrase, supposing: bool) -> tuple[Role | None, str]:
         unbroken = not re.search(r"[,;:]|\band\b", between) and match[0] not in ("then", "⇒")
         if role is Role.MENTION and found is Role.GOAL:
             pass
+        elif found is Role.REASON and lead[:end].endswith("where") and not re.match("as|from|by", match[0]):
+            pass  # where we used ...
         elif unbroken and found in ASSERTED and (role in (Role.MENTION, Role.GOAL) or _is_firm(role, lead[:end])):
             continue  # if we have ..., we need to have ..., define it by ...
         elif role is Role.MENTION and unbroken and found is Role.SUCH:
@@ -262,6 +267,13 @@ def _cue(phrase: Phrase, supposing: bool) -> tuple[Role | None, str]:
         role = Role.CLAIM
     if role in LOCAL and chain.signs and not chain.is_range and re.search(r"\w.*[,:]", lead[end:]) and not supposing:
         role = Role.CLAIM  # if the graph is connected, ...
+    is_relation = (
+        bool(chain.signs)
+        and not chain.is_range
+        and not (chain.signs[0] in ("=", ":=") and CALL.fullmatch(chain.sides[0]))
+    )
+    if role is Role.LET and is_relation and lead[:end].endswith("ing") and re.search(r"\w.*[,:]$", lead[end:]):
+        role = Role.CLAIM  # taking expectations, ...
     if role in (Role.LET, Role.SUPPOSE) and re.match(r" (?:\w+ )?(?:[0-9]+|[ivx]+|[a-z])\b", lead[end:]):
         end += len(re.split(r"(?<=\w)[:.)]", lead[end:])[0]) if "case" in lead else 0
     return role, lead[end:]
@@ -311,7 +323,7 @@ def _is_result(phrase: Phrase) -> bool:
 
 
 def _is_antecedent(phrase: Phrase) -> bool:
-    leads_on = re.match(r"(?:[¶ ]*⇒|implies)", phrase.trail) and not re.search("⇒|implies", phrase.lead)
+    leads_on = re.match(r"[¶ ]*(?:⇒|⇔)|implies", phrase.trail) and not re.search("⇒|⇔|implies", phrase.lead)
     return bool(leads_on) and not phrase.chain.carried and (len(phrase.chain.signs) == 1 or phrase.chain.is_range)
 
 

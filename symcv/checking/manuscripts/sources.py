@@ -22,6 +22,7 @@ _LITERAL = re.compile(
 )
 _AFTER_COMMENT = re.compile(r"\n[ \t]*+(?!\n)")
 _COMMENT = re.compile(r"%[^\n]*")
+_INTERNAL = re.compile(r"\\[A-Za-z]*@[A-Za-z][A-Za-z@]*")
 
 
 class Place(NamedTuple):
@@ -76,6 +77,8 @@ def _next(walker: LatexWalker, text: str, at: int) -> tuple[str, int]:
     if comment := _COMMENT.match(text, at):
         swallowed = _AFTER_COMMENT.match(text, comment.end()) or comment
         return comment[0] if re.match(r"%+\s*symcv\s*:", comment[0], re.IGNORECASE) else "", swallowed.end()
+    if internal := _INTERNAL.match(text, at):
+        return internal[0], internal.end()
     try:
         token = walker.get_token(at, environments=False)
     except (LatexWalkerError, IndexError):  # a backslash ends the file

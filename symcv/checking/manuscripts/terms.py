@@ -17,6 +17,7 @@ from symcv.checking.manuscripts.chains import (
     past_scripts,
     sign_of,
 )
+from symcv.checking.manuscripts.transposes import with_inner_products
 from symcv.core.derivatives import without_derivatives
 from symcv.core.errors import InputError
 from symcv.core.tree import BINDERS, Node, apply, substitute, subterms, variable
@@ -41,18 +42,14 @@ _MARKS = {
     "inner product": re.compile(r"\\langle"),
     "dual norm": re.compile(r"(?:\||Vert)\s*_\s*\{?\s*(?:\*|\\ast|\\star)"),
 }
+_SET_OPERATIONS = (r"\cup", r"\cap", r"\bigcup", r"\bigcap")
+_BOLD = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec)(?![A-Za-z])\s*(?:\{\s*(\\?[A-Za-z]+)\s*\}|(\\[A-Za-z]+|[A-Za-z]))")
+_ENDS_BARS = re.compile(r"\s*(?:$|[-+/^)\]}])")
 _OPENS = re.compile(r"\s*(?:[(\[]|\\\{)")
 _INDEX = re.compile(r"\s*\^\s*\{\s*\([^()]*\)\s*\}")
 _NOT_SCALAR = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec|mathcal|mathscr)")
 _VECTOR = re.compile(rf"(?:\\nabla\s*|(?=\\(?:mathbf|boldsymbol|bm|vec)\b)){NAME.pattern}", re.VERBOSE)
 _DOUBLE_BARS = re.compile(r"\|\|((?:[^|()]|\((?:[^|()]|\([^|()]*\))*\))+)\|\|")
-_BRACKETED = r"\((?:[^()]|\([^()]*\))*\)"
-_UNNAMED = NAME.pattern.replace("?P<stem>", "?:")
-_COLUMN = rf"\\nabla\s*{_UNNAMED}\s*{_BRACKETED}|{_UNNAMED}|{_BRACKETED}"
-_TRANSPOSED = re.compile(
-    rf"""(?<![A-Za-z\\_^])(?P<left>{_COLUMN})\s*\^\s*(?:\\top|\{{\s*\\top\s*\}})\s*(?P<right>{_COLUMN})(?=\s*(?:[-+]|$))""",
-    re.VERBOSE,
-)
 
 
 @dataclass(frozen=True)
@@ -82,18 +79,20 @@ class Notation:
     structures: frozenset[str] = frozenset()  # groups, spaces and the like, whose members are not numbers
     maps: frozenset[str] = frozenset()  # functions that are named but not defined
     particular: frozenset[str] = frozenset()  # letters that stand for one chosen value, and so for no general index
+    independent: frozenset[str] = frozenset()  # the letters of sequences of independent random variables
     with_zero: frozenset[str] = frozenset()  # which of N and R_+ are said to hold 0
     reads_vectors: bool = False  # as it does inside a norm
+    quantities: dict[str, bool] = field(default_factory=dict)  # with a name in words; whether it may derive from others
     functions: dict[str, Function] = field(default_factory=dict)
     log_base: str | None = None
-    marks: set[str] = field(default_factory=set)  # whether the text has an inner product, and a dual norm
+    marks: set[str] = field(default_factory=set)  # whether the text has an inner product, a dual norm, a probability P
     called: set[str] = field(default_factory=set)
     standing_alone: set[str] = field(default_factory=set)
     unknowns: dict[str, Unknown] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)  # of the unknowns, by their spelling
 
     def copy(self) -> "Notation":
-        return replace(self, functions=dict(self.functions))
+        return replace(self, functions=dict(self.functions), quantities=dict(self.quantities))
 
     def part_for(self, *nodes: Node) -> "Notation":
         """A copy that shares nothing, and has only the unknowns that are needed."""
@@ -110,8 +109,12 @@ class Notation:
 @lru_cache(maxsize=1 << 12)
 def name_of(text: str) -> str:
     """A variable's name. One that the reader has no name for keeps its spelling."""
-    if word := OPERATOR.fullmatch(text.strip()):
-        return word["name"] or word[0]
+    if _BOLD.search(text):
+        stem, bar, subscript = name_of(_BOLD.sub(r"\1\2 ", text)).partition("_")
+        return f"{stem}bold{bar}{subscript}"
+    if (word := OPERATOR.match(text.strip())) and word["name"]:
+        subscript = text.strip()[word.end() :]
+        return word["name"] + (name_of(f"x{subscript}")[1:] if subscript else "")
     try:
         return canonical_name(f"{text} \\,")
     except InputError:
@@ -120,8 +123,10 @@ def name_of(text: str) -> str:
 
 def names_in(text: str) -> list[tuple[str, bool]]:
     """Each name, and whether a bracket follows it. Letters in subscripts count too."""
-    text = re.sub(rf"(?:{_FONT})\{{[^{{}}]*\}}", " 0 ", text)
-    names = (NAME.match(text, token.start()) for token in TOKEN.finditer(text))
+    text = re.sub(rf"(?!\\mathbf\s*\{{\s*[A-DF-OQ-Za-z]\s*\}})(?:{_FONT})\{{[^{{}}]*\}}", " 0 ", text)
+    text = re.sub(r"\\math(?:cal|scr)\s*(?:\{\s*([A-Z])\s*\}|([A-Z]))", r"\\mathcal{\1\2}", text)
+    fonts = {match.end() for match in re.finditer(r"\\mathcal\{", text)}  # a script letter is not the plain one
+    names = (NAME.match(text, token.start()) for token in TOKEN.finditer(text) if token.start() not in fonts)
     return [(name_of(name[0]), bool(_OPENS.match(text, name.end()))) for name in names if name]
 
 
@@ -133,7 +138,7 @@ def read_term(text: str, notation: Notation, neighbours: Iterable[str] = ()) -> 
     """A term or a condition. Its `neighbours`, the other sides of its chain, help to tell products from calls."""
     if not is_balanced(text):
         raise InputError("its brackets do not match")
-    text = _TRANSPOSED.sub(_inner_product, text) if r"\top" in text else text
+    text = with_inner_products(text, lambda name: name_of(name) in notation.not_numbers)
     if "|" not in text.replace("||", "") and _DOUBLE_BARS.search(text):
         text = _DOUBLE_BARS.sub(r"\\lVert \1\\rVert ", text)
     if len(set(re.findall(r"\\Delta\s*([A-Za-z])", text))) > 1:
@@ -147,13 +152,6 @@ def read_term(text: str, notation: Notation, neighbours: Iterable[str] = ()) -> 
     except InputError as error:
         shown = _COVER.sub(lambda n: notation.unknowns[n[1]].source if n[1] in notation.unknowns else "…", str(error))
         raise InputError(shown) from None
-
-
-def _inner_product(match: re.Match[str]) -> str:
-    """A capital may be a matrix, and then the product is no number."""
-    left, right = match["left"], match["right"]
-    is_number = all(not name[0].isupper() for name, _ in names_in(f"{left} {right}"))
-    return rf"\langle {left}, {right} \rangle " if is_number else match[0]
 
 
 class _Opener:
@@ -259,7 +257,7 @@ class _Opener:
             raise InputError(f"{excerpt(match[0])} could be a variable, or the sign of a sum or product")
         if name in ("Gamma", "e", "pi") and name not in notation.variables or not _OPENS.match(text, raised):
             is_nested = match[0].count("_") > 1  # x_{i_t} would get the name of x_{i,t}
-            is_readable = (re.fullmatch(r"\w+", name) and not is_nested) or _NOT_SCALAR.search(name)
+            is_readable = (re.fullmatch(r"\w+", name) and not is_nested) or _NOT_SCALAR.search(match["stem"])
             return (end, None) if is_readable or name.startswith("e_") else self._unknown(text, at, end)
         close = group_end(text, raised)
         inside = inside_of(text[raised:close])
@@ -270,7 +268,9 @@ class _Opener:
             self.products.add(name)
             return end, None
         notation.called.add(name)
-        is_probability = name == "P" and any(sign_of(token[0]) for token in outermost(inside)) and raised == end
+        has_event = any(sign_of(token[0]) or token[0] in _SET_OPERATIONS for token in outermost(inside))
+        if is_probability := name == "P" and raised == end and (has_event or "P" in notation.marks):
+            notation.marks.add("P")
         return self._unknown(text, at, close, (0, 1) * is_probability, is_function=not is_probability)
 
     def _is_product(self, name: str, inside: str, *, raised: bool) -> bool:
@@ -279,7 +279,7 @@ class _Opener:
             return False
         if NAME.fullmatch(inside.strip()) or name in self.notation.functions or not re.fullmatch(r"\w+", name):
             return False
-        if name in self.notation.maps:
+        if name in self.notation.maps or ("bold" in name and not self.notation.reads_vectors):
             return False
         if name in self.notation.variables - {"E"} - self.notation.called:
             return True
@@ -287,6 +287,8 @@ class _Opener:
             return False
         if name in self.plain or name in letters_of(inside):
             return name not in self.notation.called or name in self.plain
+        if name not in self.notation.standing_alone and re.fullmatch(r"\s*[i-nt](?:\s*[-+]\s*[i-nt0-9])+\s*", inside):
+            return False  # b(n + k) may be a term of a sequence
         is_sum = any(token in "+-" for token in tokens[1:])
         return (
             name not in self.notation.called
@@ -311,10 +313,12 @@ class _Opener:
     def _big_operator(self, text: str, at: int, head: re.Match[str]) -> tuple[int, str | None]:
         start = past_scripts(text, head.end())
         if head[0] == r"\int":
-            differentials = re.compile(r"(?<![A-Za-z\\])(?:d|\\mathrm\s*\{d\})\s*(?=[A-Za-z\\])")
+            differentials = re.compile(r"(?:(?<![A-Za-z\\])d|\\mathrm\s*\{d\})\s*(?=[A-Za-z\\])|d\s*(?=\\[mn]u\b)")
             limit = _term_end(text, start, None)
             marks = (differentials.match(text, token.start()) for token in outermost(text[:limit], start))
             mark = next(filter(None, marks), None)
+            if not mark and r"\int" in text[start:limit]:
+                raise InputError("cannot tell where an integral ends")
             end = _term_end(text, mark.start(), frozenset()) if mark else limit
         else:
             end = _term_end(text, start, _bound_by(text[head.end() : start]) or None)
@@ -393,9 +397,12 @@ def _free_letters(text: str) -> frozenset[str]:
 def _term_end(text: str, start: int, bound: frozenset[str] | None) -> int:
     """Where an operator's operand ends: at a + or -, unless a later term has a `bound` variable (None: unknown)."""
     cuts, depth, in_bars, previous = [], 0, False, ""
-    end = len(text)
+    end, is_enclosed = len(text), TOKEN.findall(text[:start]).count("|") % 2 == 1
     for token in TOKEN.finditer(text, start):
         depth += nesting(token[0])
+        if depth == 0 and token[0] == "|" and is_enclosed and not in_bars and _ENDS_BARS.match(text, token.end()):
+            end = token.start()
+            break
         in_bars ^= depth == 0 and token[0] in ("|", r"\|")
         if depth < 0 or (depth == 0 and not in_bars and (token[0] == "," or sign_of(token[0]))):
             end = token.start()

@@ -75,8 +75,25 @@ def _turn(sentence: Sentence, words: str, here: Context) -> None:
         ended = [f for f in here.facts if f.kind in _CASES or (f.defines and not f.node.args[1].variables)]
         _release(ended, "" if own else found[0], here)
     scene = wording.SHIFTS_SCENE.match(sentence.opening)
-    if scene and not wording.adopts(scene[0]):
-        _release([fact for fact in here.facts if fact.kind is Kind.SUPPOSED], excerpt(scene[0]), here)
+    switch = wording.SWITCHES.search(words) or (wording.SPECIAL_NUMBERS.search(words) and re.match(r"\W*if\b", words))
+    if shift := switch or (scene and not wording.adopts(scene[0]) and scene):
+        # A case ends there, and so does a value that was chosen: neither can be narrowed any further.
+        ended = [
+            f
+            for f in here.facts
+            if f.sure and (f.kind is Kind.SUPPOSED or (f.defines and not f.node.args[1].variables))
+        ]
+        if re.search(r"\binstead\b", words):
+            ended += [fact for fact in here.facts if fact.defines and fact.level == here.level]
+        _release(ended, excerpt(shift[0]), here)
+    if found := re.search(
+        r"\bnow\b.*(?:any ⋄|⋄ be arbitrary)|^for the \w+ \w+ values of ⋄|\bfor negative (?!⋄)", words
+    ):
+        names = letters_of(*(phrase.chain.text for phrase in sentence.phrases))
+        ranged = {
+            name_of(name) for phrase in sentence.phrases if phrase.chain.is_range for name in phrase.chain.subjects
+        }
+        _release([fact for fact in here.facts if fact.subjects & names - ranged], found[0], here)
     if found := wording.RENEWS.search(words):
         names = {name_of(p.chain.text.strip()) for p in sentence.phrases if is_name(p.chain.text)}
         _release([f for f in here.facts if f.subjects & names or (f.kind is Kind.LINE and names)], found[0], here)

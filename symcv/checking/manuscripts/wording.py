@@ -92,6 +92,11 @@ ANNOUNCES = re.compile("suppos|assum|prove|argue|proof|deny")
 CONDITIONAL = any_of("""if, when, whenever, provided, as long as, assum(?:e|ed|ing|ptions?), suppos(?:e|ing), cases?,
     under, hypothes[ie]s, conditions?, wlog, restrict(?:ed|ing)?, by symmetry, normali[sz](?:e|ed|ing|ation),
     rescal(?:e|ing)""")
+FOR_A_WHILE = any_of(r"(?:this|the) (?:\w+ )?(?:proof|(?:sub)?section|paragraph|example)")
+SWITCHES = any_of(r"""if not, else, instead, opposite, reversed?(?! the), violated, fails, not the case, suppose not,
+    general(?!ity), arbitrary, any (?!case)(?:other )?[a-z]+, vary, induct(?:ion|ive) step, claim holds, remains to,
+    back to, ⇐, other direction, next case""")
+SETTINGS = any_of("notations?, set-?up, setting, preliminaries, assumptions, conventions, model, definitions")
 STANDING = any_of("""throughout, henceforth, always, from now on, in the sequel, in what follows, in the following,
     (?:this|the whole|the rest of the|the entire) (?:paper|note|notes|article|chapter|section)""")
 CONSEQUENCE = any_of("""then, hence, thus, so, therefore, consequently, whence, ⇒, impl(?:y|ies), follows, gives,
@@ -123,7 +128,9 @@ LEAVES_CASE = any_of("""(?:second|next|last|other|remaining|opposite|complementa
     so much for, unconditionally,
     (?:drop|remove|lift|relax|forget|abandon)\\w* (?:this|that|the) \\w+, (?:in|for) general, general case,
     (?:go|going|come|coming) back, return(?:ing)? to""")
-RENEWS = any_of("interchang(?:e|ing), swap(?:ping)?, exchang(?:e|ing), redefin(?:e|ing), relabel\\w*, for general")
+RENEWS = any_of(
+    "interchang(?:e|ing), swap(?:ping)?, exchang(?:e|ing), redefin(?:e|ing), replac(?:e|ing), doubl(?:e|ing), halv(?:e|ing), relabel\\w*, for general"
+)
 REVERSES = any_of(
     "contrapositive, contraposition, converse(?:ly)?, (?:other|reverse|opposite) (?:direction|implication)"
 )
@@ -140,7 +147,7 @@ UNSETTLES = any_of(r"""errors? in the, common (?:errors|mistakes), fallac\w+, wh
     following are equivalent, (?:one|none|some) of the following, find all,
     (?:suffices|enough) to (?:treat|consider), treat the (?:range|case), following \w+ holds? for,
     characteristic (?:\d+|two|three|p), semiring, tropical, boolean, in base (?:two|\d+)(?=,), legendre symbol,
-    jacobi symbol, finite field, \\mathbb ?\{F\} ?_ ?\w, write [^.]*\\cdot[^.]* for""")
+    jacobi symbol, finite field, \\mathbb ?\{?F\}? ?_ ?\w, write [^.]*\\cdot[^.]* for""")
 ON_ALL_VARIABLES = re.compile(
     r"(?:all|the) (?:variables|numbers|quantities|parameters|letters|\w+s) (?:\w+ |in this \w+ )?(?:are|denote|lie)"
 )
@@ -172,7 +179,13 @@ OCCASIONAL = any_of("""probability(?! space| measure), events?, outcomes?, reali
 SINGLES_OUT = any_of(
     "some, exists?, there is, one of, at least one, largest, smallest, (?:first|last) (?:index|time|round|step)"
 )
+INDEPENDENT = re.compile(
+    r"(?:be|are) (?:mutually |jointly )?independent(?! of| given| conditional)(?![\w ,-]* (?:given|conditional))"
+)
 RANDOM = any_of(r"random\w*, drawn, sampled, distributed, independent\w*, gaussian, normal, uniform\w*, estimat\w+")
+ROUTINE_NOUNS = any_of("""be, is, are, an?, the, any, all, every, each, and, arbitrary, fixed, given, numbers?,
+    values?, two, three, both, constants?, parameters?, scalars?, that, but, now, also, us, we""")
+COUNTS = re.compile(r"of (?:the|them)\b|[a-z]{2,}s\b(?<!ess)(?<!holds)(?<!gives)(?<!this)(?<!thus)(?<!ies)(?<!yields)")
 RELATES = any_of(r"""its, their, whose, which, that, than, \w+(?:ible|able)(?<!variable), good, valid, optimal, best,
     critical, smallest, largest, first, last, least, most, unique, roots?, solutions?, sides?, \w+er than,
     at (?:most|least), bounded, even, odd, small, large, tiny, huge, rare,
@@ -233,7 +246,7 @@ _TITLES_A_RANGE = any_of(
 )
 SHIFTS_SCENE = re.compile(
     r"\W*(?:(?:but|and|now) )?(?!for (?:all|every|each|any) )"
-    r"(?:for|in|on|at|even|without|beyond|below|above|outside|past|elsewhere|regardless)\b[^,]*"
+    r"(?:for|in|on|at|after|even|without|beyond|below|above|outside|past|elsewhere|regardless)\b[^,]*"
 )
 TYPES = any_of("""(?:strictly )?positive, non-? ?negative, (?:strictly )?negative, non-? ?positive, non-? ?zero,
     integers?, whole numbers?, natural(?: numbers?)?, reals?""")
@@ -251,7 +264,8 @@ _ABBREVIATIONS = {
     r"a\. ?[se]\.": "almost surely",
     r"w\. ?(?:h\. ?)?p\.": "with probability",
     r"e\. ?g\.": "for example",
-    r"i\.i\.d\.?|w\.r\.t\.?|r\.v\.|[lr]\.h\.s\.?|with respect to": "ref",
+    r"i\.?i\.?d\.?": "independent",
+    r"w\.r\.t\.?|r\.v\.|[lr]\.h\.s\.?|with respect to": "ref",
     r"(?:cf|eqs?|eqn|thm|lem|prop|fig|sec|al|ineq|def)\.": "ref",
     r"resp\.": "resp",
     r"q\.?e\.?d\.?": "∎",

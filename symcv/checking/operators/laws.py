@@ -6,7 +6,7 @@ from itertools import combinations, permutations, product
 
 from symcv.algebra.polynomials import Poly, constant, expand
 from symcv.checking.operators.normal import Normal
-from symcv.checking.operators.trees import LINEAR, Range, body_at, fresh, kind, operators, put, range_of
+from symcv.checking.operators.trees import LINEAR, OUTCOME, Range, body_at, fresh, kind, operators, put, range_of
 from symcv.core.tree import INFINITIES, ONE, ZERO, Node, add, apply, subterms
 
 _DUALS = [("norm:2", "norm:2"), ("norm:", "norm:*"), ("norm:1", "norm:oo")]
@@ -23,10 +23,11 @@ def laws(roots: list[Node], normal: Normal) -> Iterator[Node]:
     yield from shifted
     yield from _ends(atoms, normal)
     yield from _norms(terms, [atom for atom in atoms if kind(atom) == "norm"][:_MOST_NORMS], normal)
-    yield from _sizes(roots)
+    yield from _of_sizes(roots)
     yield from _moments([each for each in written if kind(each) in LINEAR][:_MOST_MOMENTS], normal)
     yield from _unions(terms, normal)
     yield from _conditioned(written)
+    yield from _independent(written, normal)
 
 
 def bounds(terms: list[Node], normal: Normal) -> Iterator[Node]:
@@ -112,9 +113,9 @@ def _weights(whole: dict[Node, Poly], *parts: dict[Node, Poly]) -> list[Poly] | 
     return None if any(row[-1] for row in rows[len(parts) :]) else [row[-1] for row in rows[: len(parts)]]
 
 
-def _sizes(roots: list[Node]) -> Iterator[Node]:
+def _of_sizes(roots: list[Node]) -> Iterator[Node]:
     """The size of a sum or mean is at most the sum or mean of the sizes."""
-    for size in dict.fromkeys(found for root in roots for found in _absolute(root)):
+    for size in dict.fromkeys(found for root in roots for found in sizes(root)):
         inside = [each for each in operators(size.args[0]) if kind(each) in LINEAR and each.op != "total:span"]
         factors = size.args[0].args if size.args[0].op == "mul" else size.args
         if len(inside) == 1 and factors.count(inside[0]) == 1 and len(operators(*factors)) == 1:
@@ -122,11 +123,11 @@ def _sizes(roots: list[Node]) -> Iterator[Node]:
             yield apply("<=", size, range_of(inside[0]).over(point, put(size, {inside[0]: body_at(inside[0], point)})))
 
 
-def _absolute(node: Node) -> Iterator[Node]:
+def sizes(node: Node) -> Iterator[Node]:
     if node.op == "abs" or kind(node) == "norm":
         yield node
     for arg in node.args if not kind(node) else ():
-        yield from _absolute(arg)
+        yield from sizes(arg)
 
 
 def _moments(terms: list[Node], normal: Normal) -> Iterator[Node]:
@@ -148,6 +149,18 @@ def _conditioned(terms: list[Node]) -> Iterator[Node]:
         if each.op == "mean:given":
             [event], plain = range_of(each).at(point), Range("mean:plain", ())
             yield apply("=", plain.over(point, event) * each, plain.over(point, event * body_at(each, point)))
+
+
+def _independent(terms: list[Node], normal: Normal) -> Iterator[Node]:
+    """The mean of a product of functions of independent variables is the product of their means."""
+    point, outcome = fresh(), fresh()
+    for each in terms:
+        if kind(each) == "times" and (mean := body_at(each, point)).op == "mean:plain":
+            body, over = body_at(mean, outcome), range_of(each)
+            random = {call for call in subterms(body) if kind(call) == "call" and outcome in call.args}
+            is_one = len(random) == 1 and all(c.op in normal.space.independent and c.args[0] is point for c in random)
+            if is_one and all(OUTCOME.value not in part.variables for part in over.parts):
+                yield apply("=", each, range_of(mean).over(outcome, over.over(point, body)))
 
 
 def _unions(terms: list[Node], normal: Normal) -> Iterator[Node]:

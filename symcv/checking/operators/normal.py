@@ -16,9 +16,10 @@ _POWER_SUMS = {1: lambda n: n * (n + 1) / 2, 2: lambda n: n * (n + 1) * (2 * n +
 
 @dataclass(frozen=True)
 class Space:
-    """What the text shows of its vectors."""
+    """What the text shows of its vectors and random variables."""
 
     scalars: frozenset[str] = frozenset()  # the names of variables, and the ops of calls
+    independent: frozenset[str] = frozenset()  # the ops of sequences of independent random variables
     euclidean: frozenset[str] = frozenset({"norm:2"})  # the norms that come from the inner product
 
 

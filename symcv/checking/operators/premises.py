@@ -35,13 +35,16 @@ class Premise:
 
 
 def calls_in(*roots: Node) -> list[Node]:
-    return [each for each in operators(*roots, within=("call", "norm", "inner", "holds")) if kind(each) == "call"]
+    return [
+        each for each in operators(*roots, within=("call", "norm", "inner", "holds", "mean")) if kind(each) == "call"
+    ]
 
 
 def _values_of(name: str, pattern: Node, call: Node) -> Iterator[Node]:
     """Those that make an argument of the pattern that of the call, where it is the variable plus a number."""
     for ours, theirs in zip(pattern.args, call.args, strict=False) if pattern.op == call.op else ():
-        if (offset := (expand(ours) - expand(variable(name))).rational) is not None:
+        offset = (expand(ours) - expand(variable(name))).rational
+        if offset is not None and theirs.variables == free_variables(theirs):
             yield (expand(theirs) - offset).tree if offset else theirs
 
 

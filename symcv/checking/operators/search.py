@@ -12,6 +12,7 @@ from math import ceil
 
 from symcv.algebra.polynomials import expand
 from symcv.checking.operators.arithmetic import claim_of, verdict_on, where_defined
+from symcv.checking.operators.laws import sizes
 from symcv.checking.operators.normal import Normal, Space
 from symcv.checking.operators.premises import Premise, calls_in
 from symcv.checking.operators.trees import (
@@ -53,7 +54,7 @@ class Search:
 
     def run(self, goal: Node, premises: list[Premise]) -> bool:
         """Whether the goal holds wherever it is defined. Raises `OutOfTime`."""
-        self.premises = premises + list(_averaged(goal, premises))
+        self.premises = sorted([*premises, *_averaged(goal, premises)], key=lambda premise: bool(premise.conditions))
         try:
             return goal.op in _WEAK and self._prove(goal, (*where_defined(goal), *_forwards(goal)), _DEEPEST)
         except (InputError, RecursionError):
@@ -67,6 +68,7 @@ class Search:
             return False
         ways = (
             self._by_cases,
+            self._by_sign,
             self._pointwise,
             self._by_coordinates,
             self._by_supremum,
@@ -122,6 +124,13 @@ class Search:
             elif self._verdict(apply("<=", *[add(event.args[0] for event in events)] * 2), tuple(known)) is not None:
                 return False
         return proved
+
+    def _by_sign(self, goal: Node, given: Given, depth: int) -> bool:
+        """The absolute value of a sum or mean is that, or its negative."""
+        size = next((each for each in sizes(goal) if each.op == "abs" and any(map(binds, operators(each)))), None)
+        if size is None or goal.op == "=":
+            return False
+        return all(self._prove(_outside(goal, size, side), given, depth + 1) for side in (size.args[0], -size.args[0]))
 
     def _pointwise(self, goal: Node, given: Given, depth: int) -> bool:
         tried = set()
@@ -195,12 +204,15 @@ class Search:
 
     def _summed(self, goal: Node, given: Given, depth: int) -> Iterator[Node]:
         """What holds at each index, summed."""
-        for over in dict.fromkeys(range_of(each) for each in operators(goal) if each.op in ("total:run", "total:set")):
+        for over in dict.fromkeys(
+            range_of(each) for each in operators(goal) if kind(each) in ("total", "times") and each.op != "total:span"
+        ):
             point, known = self._enter(over, goal, given)
             for premise in self.premises:
                 for name in sorted((premise.for_all | premise.for_each) & premise.node.variables - {OUTCOME.value}):
                     each = premise.changed({Node("variable", value=name): point})
-                    if each.node.op in _WEAK and all(self._follows(condition, known) for condition in each.conditions):
+                    signs = [apply(">=", side, 0) for side in each.node.args if over.op.startswith("times")]
+                    if each.node.op in _WEAK and all(self._follows(c, known) for c in (*each.conditions, *signs)):
                         yield apply(_WEAK[each.node.op], *(over.over(point, side) for side in each.node.args))
 
     def _compared(self, goal: Node, given: Given, depth: int) -> Iterator[Node]:

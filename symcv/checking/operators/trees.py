@@ -49,7 +49,7 @@ class Range(NamedTuple):
             ends = [apply(sign, point, end) for sign, end in ((">=", low), ("<=", high)) if end not in INFINITIES]
             return ends + [apply("integer", point)] * (self.name == "run")
         if self.name.startswith("given"):
-            return [apply("=", self.at(point)[0], 1)]
+            return list(_happening(self.at(point)[0]))
         return self.at(point) if self.name == "where" else []
 
     @property
@@ -129,6 +129,15 @@ def operators(*roots: Node, within: tuple[str, ...] = ()) -> list[Node]:
             yield from visit(arg)
 
     return list(dict.fromkeys(found for root in roots for found in visit(root)))
+
+
+def _happening(event: Node) -> Iterator[Node]:
+    """That an indicator is 1, and the relations that then hold."""
+    yield apply("=", event, 1)
+    if kind(event) == "holds":
+        yield apply(event.op.partition(":")[2], event.args[0], 0)
+    elif event.op == "mul":
+        yield from (relation for factor in event.args for relation in _happening(factor))
 
 
 @lru_cache(maxsize=1 << 14)
