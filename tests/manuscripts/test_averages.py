@@ -29,6 +29,7 @@ FALSE = [
     r"Let $y = x + \nabla f(x)$. Now let $y = \arg\min_z f(z)$. Then $\|y-x\|^2 = \|\nabla f(x)\|^2$.",
     r"If $y = x + \nabla f(x)$, stop. We have $\|y-x\|^2 = \|\nabla f(x)\|^2$.",
     r"We have $A^\top B = B^\top A$.",
+    r"We have $x^\top A y = y^\top A x$.",
     r"We have $P(X>m) = P(e^{tX}>e^{tm})$.",
     r"Let $a>0$. Then $P(X \ge a) \le E[X]/a$.",
     r"We have $P(X>1) = 1-P(X<1)$.",

@@ -119,7 +119,7 @@ class Chain:
     """Terms with relation signs between them. A lone term is a chain too."""
 
     text: str
-    place: Place
+    place: Place = Place("", 0)
     displayed: bool = False
     carried: str = ""  # the left side, where the chain goes on from an earlier row
     flaw: str = ""  # why its sides may not be what the author meant

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from symcv.checking.manuscripts.facts import Fact, Kind, connected, ends, is_real_type
-from symcv.checking.manuscripts.inside import Problem, prove_inside
+from symcv.checking.manuscripts.inside.attempt import Problem, prove_inside
 from symcv.checking.manuscripts.results import Checked, Skipped
 from symcv.checking.manuscripts.sources import Place
 from symcv.checking.manuscripts.steps import Step
@@ -130,11 +130,12 @@ class Decision:
         self.notes = []
         checked = self._checked(Verdict.PROVED, found.note, given=given, premises=lines)
         for each in (equations[i - len(facts)] for i in found.used if i >= len(facts)):
-            cited, field = (
-                self._cited_as(f"⟨{each.left} = {each.right}⟩", each.place),
-                "given" if each.defines else "premises",
+            cited = (self._cited_as(f"⟨{each.left} = {each.right}⟩", each.place),)
+            checked = replace(
+                checked,
+                given=checked.given + cited * each.defines,
+                premises=checked.premises + cited * (not each.defines),
             )
-            checked = replace(checked, **{field: (*getattr(checked, field), cited)})
         return checked
 
     def _has_footing(self, statement: Node, given: Iterable[Node]) -> bool:

@@ -245,7 +245,7 @@ def _statements(text: str) -> list[str]:
     pieces = split_at_commas(text)
     last_relation = max((index for index, piece in enumerate(pieces) if has_relation(piece)), default=-1)
     for index, piece in enumerate(pieces):
-        previous = Chain(parts[-1], Place("", 0)) if parts else None
+        previous = Chain(parts[-1]) if parts else None
         begins_list = index < last_relation and is_name(piece)
         if previous and previous.signs and (has_relation(piece) or begins_list):
             # 0 < a, b < 1 puts both between 0 and 1.

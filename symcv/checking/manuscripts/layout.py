@@ -35,7 +35,7 @@ _SPELLINGS = [
     (r"\\left *\.([^.]*?)\\right *\|(?! *_)", r"\1 \\mid "),
     (r"(?<=[,;\s])(a\. ?[se]\.)\s*$", r"\\text{ \1}"),
     (
-        r"\^ *(?:\\(?:intercal|mathsf *\{?T\}?)|\{ *(?:\\!)? *\\(?:top|intercal|math(?:sf|rm) *(?:T|\{T\}))(?![A-Za-z]) *\})",
+        r"\^ *(?:\\(?:intercal|mathsf *\{?T\}?)|\{[ \\!]*\\(?:top|intercal|math(?:sf|rm) *(?:T|\{T\})) *\})",
         r"^\\top ",
     ),
     (r"\\textbf *(\{[A-Za-z]\})", r"\\mathbf\1"),

@@ -98,8 +98,8 @@ class Notation:
         """A copy that shares nothing, and has only the unknowns that are needed."""
         roots = [*nodes, *(function.body for function in self.functions.values())]
         unknowns = {name: self.unknowns[name] for node in roots for name in node.variables if name in self.unknowns}
-        shared = {name: set(getattr(self, name)) for name in ("marks", "called", "standing_alone")}
-        return replace(self.copy(), **shared, unknowns=unknowns, names={})
+        marks, called, alone = map(set, (self.marks, self.called, self.standing_alone))
+        return replace(self.copy(), marks=marks, called=called, standing_alone=alone, unknowns=unknowns, names={})
 
     def letters(self, node: Node) -> frozenset[str]:
         """The variables of a formula, and those inside its unknowns."""

@@ -89,11 +89,11 @@ def _turn(sentence: Sentence, words: str, here: Context) -> None:
     if found := re.search(
         r"\bnow\b.*(?:any ⋄|⋄ be arbitrary)|^for the \w+ \w+ values of ⋄|\bfor negative (?!⋄)", words
     ):
-        names = letters_of(*(phrase.chain.text for phrase in sentence.phrases))
+        named = letters_of(*(phrase.chain.text for phrase in sentence.phrases))
         ranged = {
             name_of(name) for phrase in sentence.phrases if phrase.chain.is_range for name in phrase.chain.subjects
         }
-        _release([fact for fact in here.facts if fact.subjects & names - ranged], found[0], here)
+        _release([fact for fact in here.facts if fact.subjects & named - ranged], found[0], here)
     if found := wording.RENEWS.search(words):
         names = {name_of(p.chain.text.strip()) for p in sentence.phrases if is_name(p.chain.text)}
         _release([f for f in here.facts if f.subjects & names or (f.kind is Kind.LINE and names)], found[0], here)

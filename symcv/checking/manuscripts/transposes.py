@@ -20,10 +20,9 @@ def with_inner_products(text: str, is_vector: Callable[[str], bool]) -> str:
             continue
         row, column = text[start : mark.start()], text[mark.end() : end]
         names = [name[0] for name in NAME.finditer(row)]
-        if not any(map(_is_capital, names[:1] if row[0] != "(" else names[-1:])):
-            if not mark["letter"] or _BOLD.search(row) or any(map(is_vector, names)):
-                product = rf"\langle {row}, {column} \rangle "
-                text, at = text[:start] + product + text[end:], start
+        is_transposed = not mark["letter"] or _BOLD.search(row) or any(map(is_vector, names))
+        if is_transposed and not any(map(_is_capital, names[:1] if row[0] != "(" else names[-1:])):
+            text, at = rf"{text[:start]}\langle {row}, {column} \rangle {text[end:]}", start
     return text
 
 

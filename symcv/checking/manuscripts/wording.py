@@ -128,9 +128,7 @@ LEAVES_CASE = any_of("""(?:second|next|last|other|remaining|opposite|complementa
     so much for, unconditionally,
     (?:drop|remove|lift|relax|forget|abandon)\\w* (?:this|that|the) \\w+, (?:in|for) general, general case,
     (?:go|going|come|coming) back, return(?:ing)? to""")
-RENEWS = any_of(
-    "interchang(?:e|ing), swap(?:ping)?, exchang(?:e|ing), redefin(?:e|ing), replac(?:e|ing), doubl(?:e|ing), halv(?:e|ing), relabel\\w*, for general"
-)
+RENEWS = any_of(r"(?:interchang|exchang|redefin|replac|doubl|halv)(?:e|ing), swap(?:ping)?, relabel\w*, for general")
 REVERSES = any_of(
     "contrapositive, contraposition, converse(?:ly)?, (?:other|reverse|opposite) (?:direction|implication)"
 )

@@ -7,7 +7,7 @@
 | `laws` | What holds of them always, such as the triangle inequality |
 | `premises` | Definitions, and facts that hold for every index or outcome |
 | `arithmetic` | Put a claim to the prover, with a real variable for each such term |
-| `search` | Look inside them, point by point |
+| `search`, `reductions`, `lemmas` | Look inside them, case by case and point by point |
 
 The reductions are trusted code. They only ever prove, and each claim that they end in goes through the kernel.
 """

@@ -1,19 +1,22 @@
 """Put a claim with operators to the prover. Each operator stands as a real variable, under the laws that it obeys."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from symcv.algebra.polynomials import expand
 from symcv.checking.operators.laws import bounds, laws
 from symcv.checking.operators.normal import Normal
-from symcv.checking.operators.trees import free_variables, kind, operators
+from symcv.checking.operators.trees import free_variables, is_trivial, kind, operators, range_of
 from symcv.core.errors import InputError
 from symcv.core.functions import domain
-from symcv.core.tree import Node, subterms, variable
+from symcv.core.tree import Node, apply, subterms, variable
 from symcv.core.verdicts import Verdict
 from symcv.kernel.claims import Claim, whole_variables
 from symcv.prover.decide import Attempt, OutOfTime, deadline, replay
 from symcv.prover.saving import to_data
+
+Given = tuple[Node, ...]
 
 _ROUNDS = 4
 
@@ -32,9 +35,7 @@ def claim_of(goal: Node, given: Iterable[Node], normal: Normal) -> Claim:
         return Node(node.op, tuple(map(real, node.args)), node.value)
 
     statement = real(goal)
-    hypotheses = _bearing_on(
-        statement, [real(each) for each in dict.fromkeys(known) if len(set(each.args)) == len(each.args)]
-    )
+    hypotheses = _bearing_on(statement, [real(each) for each in dict.fromkeys(known) if not is_trivial(each)])
     whole = whole_variables(hypotheses)
     return Claim(statement, tuple(each for each in hypotheses if each not in whole), frozenset(whole.values()))
 
@@ -53,6 +54,19 @@ def where_defined(node: Node) -> list[Node]:
     """What a term needs in order to be defined, as far as there is one way only and no bound variable is involved."""
     ways = (ways[0] for ways in map(domain, subterms(node)) if len(ways) == 1)
     return list(dict.fromkeys(c for way in ways for c in way if c.variables and c.variables == free_variables(c)))
+
+
+def forwards(node: Node) -> Iterator[Node]:
+    """That the ends of its sums are whole, that none runs backwards, and that one from 1 to n is not empty."""
+    for each in subterms(node):
+        if each.op.endswith(":run") and all(end.variables == free_variables(end) for end in each.args[1:]):
+            over = range_of(each)
+            for end in map(expand, over.parts):
+                names = (base for base in end.bases if base.op == "variable")
+                yield from (apply("integer", name) for name in names if (end - expand(name)).rational in (-1, 0, 1))
+            if over.size is not None and (size := expand(over.size).tree).variables:
+                is_whole = over.parts[0].rational in (0, 1) and size.op == "variable"
+                yield apply(">=", size, int(is_whole or kind(each) == "sup"))
 
 
 def _bearing_on(statement: Node, hypotheses: list[Node]) -> list[Node]:

@@ -70,7 +70,7 @@ def _ends(atoms: list[Node], normal: Normal) -> Iterator[Node]:
         sides = [[first], [second]]
         for edge, (a, b) in enumerate(zip(range_of(first).parts, range_of(second).parts, strict=True)):
             gap = 0 if a is b else None if {a, b} & set(INFINITIES) else normal.poly(a - b).rational
-            if gap is None or gap.denominator != 1 or abs(gap) > _MOST_PEELED:
+            if gap is None or gap.denominator != 1 or not -_MOST_PEELED <= gap <= _MOST_PEELED:
                 break
             start = (b if gap > 0 else a) + edge
             sides[(gap > 0) == bool(edge)] += [body_at(first, start + i) for i in range(abs(int(gap)))]

@@ -1,6 +1,6 @@
-"""The normal form of a tree with operators: sums and means are split into monomials, and inner products multiplied out."""
+"""The normal form of a tree with operators: sums and means split into monomials, and inner products multiplied out."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -11,7 +11,10 @@ from symcv.core.functions import exp, log
 from symcv.core.tree import CONDITIONS, ONE, Node, apply
 
 _MOST_UNROLLED = 4
-_POWER_SUMS = {1: lambda n: n * (n + 1) / 2, 2: lambda n: n * (n + 1) * (2 * n + 1) / 6}
+_POWER_SUMS: dict[int, Callable[[Node], Node]] = {
+    1: lambda n: n * (n + 1) / 2,
+    2: lambda n: n * (n + 1) * (2 * n + 1) / 6,
+}
 
 
 @dataclass(frozen=True)

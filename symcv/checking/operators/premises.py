@@ -1,13 +1,14 @@
 """Definitions, and facts that hold for every index, argument or outcome."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
 from symcv.algebra.polynomials import expand
-from symcv.checking.operators.trees import OUTCOME, free_variables, kind, operators, put, with_args
-from symcv.core.tree import Node, subterms, variable
+from symcv.checking.operators.trees import OUTCOME, Range, free_variables, kind, operators, put, with_args
+from symcv.core.tree import Node, apply, subterms, variable
 
+WEAK = {"<": "<=", ">": ">=", "<=": "<=", ">=": ">=", "=": "="}
 _MOST_INSTANCES = 9
 Values = dict[Node, Node]
 
@@ -19,10 +20,22 @@ class Premise:
     for_all: frozenset[str] = frozenset()  # variables that may take any value
     for_each: frozenset[str] = frozenset()  # indices that may take the value of a sum's own
 
+    @property
+    def is_rule(self) -> bool:
+        """Whether it is an equation that can be put in for its left side."""
+        left, *rest = self.node.args
+        is_named = left.op == "variable" or kind(left) == "call"
+        return self.node.op == "=" and is_named and not self.conditions and left not in subterms(*rest)
+
+    @property
+    def recurs(self) -> bool:
+        left, right = self.node.args
+        return any(each.op == left.op for each in subterms(right) if kind(each))
+
     def changed(self, values: Values) -> "Premise":
         return replace(self, node=put(self.node, values), conditions=tuple(put(c, values) for c in self.conditions))
 
-    def instances(self, calls: list[Node], points: Iterable[Node]) -> Iterator["Premise"]:
+    def instances(self, calls: list[Node], points: Container[Node]) -> Iterator["Premise"]:
         """Those that speak of the given calls. `points` are the variables of the binders that have been opened."""
         patterns = [each for each in subterms(self.node) if kind(each) == "call"]
         choices = {}
@@ -32,6 +45,15 @@ class Premise:
             choices[variable(name)] = list(dict.fromkeys([*allowed, variable(name)]))
         for values in islice(product(*choices.values()), _MOST_INSTANCES):
             yield self.changed(dict(zip(choices, values, strict=True)))
+
+
+def averaged(goal: Node, premises: list[Premise]) -> Iterator[Premise]:
+    """What holds for every outcome holds on average."""
+    laws = dict.fromkeys(Range(each.op, ()) for each in subterms(goal) if each.op.startswith("mean:plain"))
+    for law, each in product(laws, premises):
+        is_conditional = any(OUTCOME.value in condition.variables for condition in each.conditions)
+        if OUTCOME.value in each.for_all & each.node.variables and each.node.op in WEAK and not is_conditional:
+            yield replace(each, node=apply(WEAK[each.node.op], *(law.over(OUTCOME, side) for side in each.node.args)))
 
 
 def calls_in(*roots: Node) -> list[Node]:
@@ -63,15 +85,14 @@ def _others(rule: Premise, rules: list[Premise]) -> list[Premise]:
 
 
 def _match(rule: Premise, node: Node) -> Values | None:
-    left, right = rule.node.args
+    left = rule.node.args[0]
     if left.op != node.op or len(left.args) != len(node.args) or left.value != node.value:
         return None
     # A recurrence is used only as it is written: it turns x(t + 1) into x(t), but leaves that.
-    recurs = any(each.op == left.op for each in subterms(right) if kind(each))
     values: Values = {}
     for name in sorted((rule.for_all | rule.for_each) & left.variables):
         value = next(_values_of(name, left, node), None)
-        is_free = name in rule.for_all and (not recurs or name == OUTCOME.value)
+        is_free = name in rule.for_all and (not rule.recurs or name == OUTCOME.value)
         if value is not None and (is_free or (value.op == "variable" and value.value[0] == "~")):
             values[variable(name)] = value
     same = (not expand(put(a, values)) - expand(b) for a, b in zip(left.args, node.args, strict=True))

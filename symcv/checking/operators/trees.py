@@ -17,12 +17,14 @@
 The bound variable is named after the node's height, so that terms which differ only in its name are one tree.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
 from symcv.core.tree import INFINITIES, ONE, Node, apply, substitute, variable
+
+Bound = Mapping[str, Node]  # the points that binders have put for letters, and for the outcome
 
 OUTCOME = variable("~outcome")
 LINEAR = ("total", "mean")
@@ -73,6 +75,11 @@ def kind(node: Node) -> str:
 
 def binds(node: Node) -> bool:
     return kind(node) in _BINDING
+
+
+def is_trivial(relation: Node) -> bool:
+    """`t = t` says only that a term is defined."""
+    return relation.op == "=" and relation.args[0] is relation.args[1]
 
 
 def fresh() -> Node:

@@ -1,0 +1,196 @@
+"""Turn the context of a step into premises, and search for a proof. This runs in a worker."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from symcv.checking.manuscripts.facts import Equation, Fact, Kind, stem
+from symcv.checking.manuscripts.inside.letters import averaged, letter_of, not_random, range_letters, space_of
+from symcv.checking.manuscripts.inside.opener import Opener
+from symcv.checking.manuscripts.terms import Notation, letters_of, name_of
+from symcv.checking.operators.arithmetic import where_defined
+from symcv.checking.operators.premises import Premise, unfolded
+from symcv.checking.operators.search import Search
+from symcv.checking.operators.trees import OUTCOME, binds, free_variables, is_trivial, kind, operators
+from symcv.core.errors import InputError
+from symcv.core.tree import Node, apply, subterms, variable
+from symcv.prover.decide import OutOfTime
+
+
+@dataclass(frozen=True)
+class Problem:
+    statement: Node
+    facts: list[Fact]  # the sure ones, with the lines that may serve
+    equations: list[Equation]
+    notation: Notation
+
+
+class Found(NamedTuple):
+    used: list[int]  # positions among the facts and then the equations
+    note: str
+
+
+class _Source(NamedTuple):
+    position: int
+    premise: Premise
+    is_line: bool
+    is_definition: bool
+
+
+def prove_inside(problem: Problem, seconds: float) -> Found | None:
+    found = None
+    with suppress(OutOfTime, InputError, RecursionError):
+        attempt = _Attempt(problem, seconds)
+        for found in attempt.proofs():  # noqa: B007  (the last one that there is time for)
+            pass
+    return found
+
+
+class _Attempt:
+    def __init__(self, problem: Problem, seconds: float) -> None:
+        self.problem, notation = problem, problem.notation
+        definitions = {fact.defines: notation.letters(fact.node.args[1]) for fact in problem.facts if fact.defines}
+        definitions |= {name_of(e.left): letters_of(e.right) for e in problem.equations if not e.parameters}
+        self.opener = Opener(notation, definitions)
+        # A first reading shows how the letters are used, and so which of them are random in the second.
+        self.goal = self.opener.tree(problem.statement, {})
+        for fact in problem.facts:
+            if fact.defines:
+                self.opener.tree(fact.node, {})
+        self.indices = frozenset(self.opener.indices)
+        self.sources = self._sources()
+        self.fixed = not_random(self.goal, [s.premise.node for s in self.sources], self.opener, problem.facts)
+        if self.fixed is not None:
+            self.opener.is_random = self._is_random
+            self.goal = self.opener.tree(problem.statement, {})
+            self.sources = self._sources()
+        self.search = Search(space_of(self.goal, [s.premise.node for s in self.sources], notation), seconds)
+
+    def proofs(self) -> Iterator[Found]:
+        """With ever fewer of the earlier lines."""
+        lines = [source for source in self.sources if source.is_line]
+        # The last line is the usual one, and by itself it makes a quicker proof.
+        chosen = next((some for some in [[], lines[-1:], lines][: len(lines) + 1] if self._proves(some)), None)
+        if chosen is None:
+            return
+        yield self._found(chosen)
+        for line in chosen:
+            fewer = [other for other in chosen if other is not line]
+            if fewer and self._proves(fewer):
+                yield self._found(chosen := fewer)
+
+    def _with(self, lines: list[_Source]) -> list[_Source]:
+        return [source for source in self.sources if not source.is_line or source in lines]
+
+    def _proves(self, lines: list[_Source]) -> bool:
+        """Equations that are no plain definitions are put in only on a second try, as they may hide a pattern."""
+        sources = self._with(lines)
+        equations = [source for source in sources if source.premise.is_rule]
+        plain = [source for source in equations if source.is_definition and not source.premise.recurs]
+        goals = set()
+        for chosen in plain, equations:
+            rules = [source.premise for source in reversed(chosen)]
+            goal = unfolded(self.goal, rules)
+            premises = [_unfolded(source.premise, rules) for source in sources if source not in chosen]
+            if goal not in goals and self.search.run(goal, premises):
+                return True
+            goals.add(goal)
+        return False
+
+    def _found(self, lines: list[_Source]) -> Found:
+        used, terms = _linked(self.goal, self._with(lines)), list(subterms(self.goal))
+        inside = averaged(self.goal).union(*(averaged(source.premise.node) for source in used))
+        fixed = sorted(name.rstrip("_") for name in inside & (self.fixed or frozenset()))
+        is_euclidean = any(term.op == "inner:" or term.op == "norm:" in self.search.space.euclidean for term in terms)
+        taken = ["them as defined and finite"] * any(map(binds, terms))
+        taken += [f"{', '.join(fixed)} as not random"] * bool(fixed)
+        taken += ["the inner product as real and the norm as its own"] * is_euclidean
+        note = "proved from what stands inside its terms" + (f", taking {'; '.join(taken)}" if taken else "")
+        return Found([source.position for source in used], note)
+
+    def _is_random(self, name: str) -> bool:
+        sequence = f"{stem(name)}_" if "_" in name else name
+        return name in self.opener.definitions or {name, sequence}.isdisjoint(self.fixed or ())
+
+    def _sources(self) -> list[_Source]:
+        facts, found = self.problem.facts, []
+        for position, fact in enumerate(facts):
+            with suppress(InputError):
+                found.append(_Source(position, self._of_fact(fact), fact.kind is Kind.LINE, bool(fact.defines)))
+        for position, equation in enumerate(self.problem.equations, len(facts)):
+            with suppress(InputError):
+                found.append(_Source(position, self._of_equation(equation), not equation.defines, equation.defines))
+        return _linked(self.goal, [source for source in found if set(source.premise.node.args) != set(self.goal.args)])
+
+    def _of_fact(self, fact: Fact) -> Premise:
+        node = self.opener.tree(fact.node, {})
+        for_all = (fact.for_all | _shared(node) if fact.defines else fact.for_all) - self.opener.notation.particular
+        under = sorted(fact.under, key=lambda condition: condition.key)
+        return self._premise(
+            node,
+            for_all,
+            under,
+            is_everywhere=fact.kind is not Kind.LOCAL and not fact.is_occasional,
+            defines=bool(fact.defines),
+        )
+
+    def _of_equation(self, equation: Equation) -> Premise:
+        parameters = {name: variable(f"{name}'") for name in equation.parameters}
+        node = apply("=", *(self.opener.read(side, parameters) for side in (equation.left, equation.right)))
+        for_all = _shared(node) - self.opener.notation.particular if equation.defines else frozenset()
+        return self._premise(
+            node, for_all | {each.value for each in parameters.values()}, [], is_everywhere=True, defines=True
+        )
+
+    def _premise(
+        self, node: Node, for_all: frozenset[str], under: list[Node], *, is_everywhere: bool, defines: bool
+    ) -> Premise:
+        """An index that was not singled out stands for any, within the range that was given for it."""
+        calls = [term for term in subterms(node) if kind(term) == "call"]
+        indices = frozenset().union(*map(free_variables, calls)) - self.opener.definitions.keys() - {OUTCOME.value}
+        for_all &= indices
+        for_each = (
+            (indices & self.indices) - for_all - self.opener.notation.particular - range_letters(self.goal, ":run")
+        )
+        in_force = {
+            f.node: self.opener.tree(f.node, {}) for f in self.problem.facts if f.kind is not Kind.LINE and not f.under
+        }
+        ranges = [
+            each for each, tree in in_force.items() if tree.variables & (for_all | for_each) and not operators(tree)
+        ]
+        if is_everywhere and {stem(letter_of(call)) for call in calls}.isdisjoint(map(stem, self.opener.drawn)):
+            for_all |= {OUTCOME.value}
+        trees = {each: self.opener.tree(each, {}) for each in under + ranges if not is_trivial(each)}
+        conditions = (
+            tree for each, tree in trees.items() if each not in in_force or tree.variables & (for_all | for_each)
+        )
+        defined = (
+            each for each in where_defined(node) if each.variables & (for_all | for_each) and not operators(each)
+        )
+        return Premise(node, (*conditions, *(defined if not defines else ())), for_all, for_each)
+
+
+def _shared(definition: Node) -> frozenset[str]:
+    """A definition whose two sides show an index defines a whole sequence."""
+    return definition.args[0].variables & definition.args[1].variables
+
+
+def _linked(goal: Node, sources: list[_Source]) -> list[_Source]:
+    """Those that share a name with the goal, directly or through one another."""
+
+    def leaves(node: Node) -> set[str]:
+        names = {term.value or term.op for term in subterms(node) if kind(term) == "call" or term.op == "variable"}
+        return {name for name in names if name[0] not in "#~"}
+
+    names, theirs = leaves(goal), [leaves(source.premise.node) for source in sources]
+    while (wider := names.union(*(each for each in theirs if each & names))) != names:
+        names = wider
+    return [source for source, each in zip(sources, theirs, strict=True) if each & names]
+
+
+def _unfolded(premise: Premise, rules: list[Premise]) -> Premise:
+    conditions = (unfolded(condition, rules) for condition in premise.conditions)
+    return replace(
+        premise, node=unfolded(premise.node, rules), conditions=tuple(c for c in conditions if not is_trivial(c))
+    )

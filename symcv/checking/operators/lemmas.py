@@ -1,0 +1,115 @@
+"""Relations between the operators of a claim that take a proof of their own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import product
+from typing import TYPE_CHECKING
+
+from symcv.checking.operators.arithmetic import Given
+from symcv.checking.operators.premises import WEAK, Premise, calls_in
+from symcv.checking.operators.trees import OUTCOME, binds, body_at, fresh, kind, operators, range_of
+from symcv.core.functions import exp, log
+from symcv.core.tree import INFINITIES, Node, apply, variable
+
+if TYPE_CHECKING:
+    from symcv.checking.operators.search import Search
+
+_MOST_PAIRS, _MOST_TERMS = 4, 4
+
+
+def by_lemmas(search: Search, goal: Node, given: Given, depth: int) -> bool:
+    for finder in _summed, _compared, _signed:
+        found = tuple(lemma for lemma in finder(search, goal, given, depth) if lemma not in given)
+        given += found
+        if found and search.follows(goal, given):
+            return True
+    return False
+
+
+def _summed(search: Search, goal: Node, given: Given, depth: int) -> Iterator[Node]:
+    """What holds at each index, summed or multiplied."""
+    terms = (each for each in operators(goal) if kind(each) in ("total", "times") and each.op != "total:span")
+    for over in dict.fromkeys(map(range_of, terms)):
+        point, known = search.enter(over, goal, given)
+        for premise in (each for each in search.premises if each.node.op in WEAK):
+            for name in sorted((premise.for_all | premise.for_each) & premise.node.variables - {OUTCOME.value}):
+                each = premise.changed({variable(name): point})
+                signs = [apply(">=", side, 0) for side in each.node.args if over.op.startswith("times")]
+                if all(search.follows(condition, known) for condition in (*each.conditions, *signs)):
+                    yield apply(WEAK[each.node.op], *(over.over(point, side) for side in each.node.args))
+
+
+def _compared(search: Search, goal: Node, given: Given, depth: int) -> Iterator[Node]:
+    """Between the terms that stand in like places on the two sides."""
+    for left, right in list(dict.fromkeys(_counterparts(*goal.args)))[:_MOST_PAIRS]:
+        for sign in ("=",) if goal.op == "=" or kind(left) == "call" else ("<=", ">="):
+            if _holds(search, relation := apply(sign, left, right), goal, given, depth):
+                yield relation
+                break
+
+
+def _holds(search: Search, relation: Node, goal: Node, given: Given, depth: int) -> bool:
+    sign, (left, right) = relation.op, relation.args
+    if left.op == right.op and kind(left) == "call":
+        pairs = zip(left.args, right.args, strict=True)
+        return all(a is b or search.proves(apply("=", a, b), given, depth) for a, b in pairs)
+    if left.op == right.op and kind(left) == "times" and range_of(left) == range_of(right):
+        point, known = search.enter(range_of(left), goal, given)
+        a, b = (body_at(each, point) for each in (left, right))
+        claims = [apply(sign, a, b)] + [apply(">=", a if sign == "<=" else b, 0)] * (sign != "=")
+        return all(search.proves(claim, known, depth) for claim in claims)
+    return relation.args != goal.args and search.proves(relation, given, depth)
+
+
+def _counterparts(left: Node, right: Node) -> Iterator[tuple[Node, Node]]:
+    """Operators with one op, and the operands of one function, that stand on one side only."""
+
+    def parts(node: Node) -> Iterator[Node]:
+        if operators(node) and node.op not in ("add", "mul", "div", "neg"):
+            yield node
+        for arg in node.args if not kind(node) else ():
+            yield from parts(arg)
+
+    ours, theirs = list(parts(left)), list(parts(right))
+    for a, b in product([each for each in ours if each not in theirs], [each for each in theirs if each not in ours]):
+        if a.op == b.op and len(a.args) == len(b.args) and kind(a) not in ("norm", "inner", "holds"):
+            pairs = [(a, b)] if kind(a) else zip(a.args, b.args, strict=True)
+            yield from ((u, v) for u, v in pairs if u is not v and operators(u, v))
+
+
+def _signed(search: Search, goal: Node, given: Given, depth: int) -> Iterator[Node]:
+    """What a supremum is above, and what follows where all the terms of a sum or product are nonnegative."""
+    terms = [each for each in operators(goal) if binds(each) and each.op != "total:span"][:_MOST_TERMS]
+    for each in terms:
+        over, above = range_of(each), [apply(">=", each, member) for member in _members(search, each, goal, given)]
+        yield from above if kind(each) == "sup" else ()
+        point, known = search.enter(over, goal, given)
+        body = body_at(each, point)
+        if not search.proves(apply(">=", body, 0), known, min(depth, 1)):
+            continue
+        yield apply(">=", each, 0)
+        if kind(each) == "times":
+            yield apply("<=", each, exp(over.over(point, body - 1, "total")))
+            if search.proves(apply(">", body, 0), known, 0):
+                yield apply("=", each, exp(over.over(point, log(body), "total")))
+        if each.op == "total:run":
+            yield from above
+            for part in (other for other in terms if other.op == each.op and body_at(other, point) is body):
+                inside = (*given, *range_of(part).conditions(point))
+                if part is not each and all(search.follows(condition, inside) for condition in over.conditions(point)):
+                    yield apply("<=", part, each)
+
+
+def _members(search: Search, node: Node, goal: Node, given: Given) -> Iterator[Node]:
+    """The values of a body at those points of its range that the goal speaks of."""
+    over, point = range_of(node), fresh()
+    yield from (
+        body_at(node, each) for each, its in search.points.items() if its == over and each.value in goal.variables
+    )
+    if over.name in ("run", "where"):
+        ends = [end for end in over.parts if over.name == "run" and end not in INFINITIES]
+        body = Premise(body_at(node, point), tuple(over.conditions(point)), frozenset({point.value}))
+        for each in (*body.instances(calls_in(goal), ()), *(body.changed({point: end}) for end in ends)):
+            if point.value not in each.node.variables and all(search.follows(c, given) for c in each.conditions):
+                yield each.node

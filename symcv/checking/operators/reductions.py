@@ -1,0 +1,150 @@
+"""Reduce a claim to claims on one case, one point or one step.
+
+For sums and means, let the claim be F(m) >= 0, where each m is the average of some b. Since b - m averages to 0, the
+claim follows from F(m) + sum of F'(m) (b - m) >= 0 at every point. Linearity, monotonicity and the inequalities of
+Markov, Chebyshev and Jensen are all of this kind. An inner product is a sum over coordinates.
+"""
+
+from __future__ import annotations
+
+from itertools import product
+from math import ceil
+from typing import TYPE_CHECKING
+
+from symcv.algebra.polynomials import expand
+from symcv.checking.operators.arithmetic import Given, where_defined
+from symcv.checking.operators.laws import sizes
+from symcv.checking.operators.normal import Normal
+from symcv.checking.operators.premises import WEAK
+from symcv.checking.operators.trees import LINEAR, Range, binds, body_at, fresh, kind, operators, put, range_of
+from symcv.core.derivatives import derivative
+from symcv.core.tree import INFINITY, ONE, ZERO, Node, add, apply, number, subterms
+
+if TYPE_CHECKING:
+    from symcv.checking.operators.search import Search
+
+_MOST_EVENTS, _MOST_EVENTS_GIVEN, _MOST_SUPREMA = 4, 2, 4
+_NEGATED = {">=": "<", "=": "!="}
+
+
+def by_cases(search: Search, goal: Node, given: Given, depth: int) -> bool:
+    """Each indicator is 1 or 0. A case that cannot occur needs no proof, as long as some case can."""
+    form = search.normal(given).shallow(goal)
+    events = [each for each in operators(form) if kind(each) == "holds"]
+    if not 0 < len(events) <= _MOST_EVENTS:
+        return False
+    events += [each for each in operators(*given) if kind(each) == "holds" and each not in events][:_MOST_EVENTS_GIVEN]
+    on_all = add(event.args[0] for event in events)
+    proved = False
+    for outcomes in product((ONE, ZERO), repeat=len(events)):
+        case, known = form, given
+        for event, outcome in zip(events, outcomes, strict=True):
+            sign = event.op.partition(":")[2]
+            case = _replaced(case, event, outcome)
+            known += apply("=", event, outcome), apply(sign if outcome is ONE else _NEGATED[sign], event.args[0], 0)
+        if search.proves(case, known, depth):
+            proved = True
+        elif search.verdict(apply("<=", on_all, on_all), known) is not None:
+            return False
+    return proved
+
+
+def by_sign(search: Search, goal: Node, given: Given, depth: int) -> bool:
+    """The absolute value of a sum or mean is that, or its negative."""
+    size = next((each for each in sizes(goal) if each.op == "abs" and any(map(binds, operators(each)))), None)
+    if size is None or goal.op == "=":
+        return False
+    return all(search.proves(_replaced(goal, size, side), given, depth + 1) for side in (size.args[0], -size.args[0]))
+
+
+def point_by_point(search: Search, goal: Node, given: Given, depth: int) -> bool:
+    forms = dict.fromkeys(search.normal(given, means_outside=outside).shallow(goal) for outside in (False, True))
+    ways = ((form, range_of(each)) for form in forms for each in operators(form) if kind(each) in LINEAR)
+    return any(_at_each_point(search, goal, form, over, given, depth) for form, over in dict.fromkeys(ways))
+
+
+def _at_each_point(search: Search, goal: Node, form: Node, over: Range, given: Given, depth: int) -> bool:
+    """A range of unknown size may have any, and may be empty, so it keeps no strict inequality."""
+    terms = [each for each in operators(form) if kind(each) in LINEAR and range_of(each) == over]
+    runs_backwards = over.name == "span" and (over.parts[0] is INFINITY or over.parts[1] is -INFINITY)
+    if (over.size is None and goal.op in ("<", ">")) or runs_backwards or set(terms) <= set(search.entered):
+        return False
+    size = fresh() if over.size is None else over.size
+    point, known = search.enter(over, goal, (*given, apply(">", size, 0)))
+    claim = _tangent(form, {each: size * body_at(each, point) for each in terms}, search.normal(known))
+    search.entered += terms
+    try:
+        if not search.proves(claim, known, depth):
+            return False
+    finally:
+        del search.entered[-len(terms) :]
+    if over.size is None or size is ONE or search.follows(apply(">", size, 0), given):
+        return True
+    empty = (*given, apply("=", size, 0), *(apply("=", each, 0) for each in terms))
+    return search.follows(apply(">=", size, 0), given) and search.proves(form, empty, depth)
+
+
+def by_coordinates(search: Search, goal: Node, given: Given, depth: int) -> bool:
+    normal = search.normal(given)
+    form = normal.shallow(goal)
+    products = [each for each in operators(form) if kind(each) == "inner"]
+    if goal.op not in ("<=", ">=") or len(products) < 2:
+        return False
+    dimension, coordinate = fresh(), {vector: fresh() for each in products for vector in each.args}
+    values = {each: dimension * coordinate[each.args[0]] * coordinate[each.args[1]] for each in products}
+    return search.follows(_tangent(form, values, normal), (*given, apply(">", dimension, 0)))
+
+
+def by_supremum(search: Search, goal: Node, given: Given, depth: int) -> bool:
+    """A body comes as close to its supremum as we please, while the other suprema stay above their bodies."""
+    form = search.normal(given).shallow(goal)
+    tops = [each for each in operators(form) if kind(each) == "sup"][:_MOST_SUPREMA]
+    if not tops or goal.op in ("<", ">") or any(each.op in ("floor", "ceiling") for each in subterms(form)):
+        return False
+    if goal.op == "=":
+        return all(by_supremum(search, apply(sign, *goal.args), given, depth) for sign in ("<=", ">="))
+    for top in tops:
+        point, known = search.enter(range_of(top), goal, given)
+        above = [apply(">=", each, body_at(each, point)) for each in tops if range_of(each) == range_of(top)]
+        claim = _replaced(form, top, body_at(top, point))
+        nearby = [condition for condition in where_defined(claim) if condition.op in (">", "!=")]
+        if search.proves(claim, (*known, *above, *nearby), depth):
+            return True
+    return False
+
+
+def by_induction(search: Search, goal: Node, given: Given) -> bool:
+    """On the upper end n of the first sum or product, up to the n of the hypotheses."""
+    run = next((range_of(each) for each in operators(goal) if each.op in ("total:run", "times:run")), None)
+    if run is None or (low := run.parts[0].rational) is None:
+        return False
+    high = expand(run.parts[1])
+    n, k = next(iter(high.bases), ZERO), fresh()
+    if n.op != "variable" or (offset := (high - expand(n)).rational) is None:
+        return False
+    starts = (ceil(low - offset) + step for step in (1, 0, -1))
+    if (first := next((start for start in starts if search.follows(apply(">=", n, start), given)), None)) is None:
+        return False
+    between = (*given, apply("integer", k), apply(">=", k, first), apply("<=", k, n - 1))
+    before, after = (put(goal, {n: value}) for value in (k, k + 1))
+    gain = apply(WEAK[goal.op], *(new - old for new, old in zip(after.args, before.args, strict=True)))
+    return search.proves(put(goal, {n: number(first)}), given, 0) and (
+        search.proves(gain, between, 0) or search.proves(after, (*between, before), 0)
+    )
+
+
+def _tangent(form: Node, values: dict[Node, Node], normal: Normal) -> Node:
+    """The relation, with its sides replaced by their tangents at some terms, and those taken at other values."""
+    names = {each: fresh() for each in operators(form)}
+    difference = form.args[0] - form.args[1]
+    for each, name in names.items():
+        difference = _replaced(difference, each, name)
+    line = sum((derivative(difference, names[each].value) * (values[each] - each) for each in values), difference)
+    return apply(form.op, normal.normal(put(line, {name: each for each, name in names.items()})), 0)
+
+
+def _replaced(node: Node, old: Node, new: Node) -> Node:
+    """Except inside an operator."""
+    if node is old or kind(node):
+        return new if node is old else node
+    return Node(node.op, tuple(_replaced(arg, old, new) for arg in node.args), node.value)
