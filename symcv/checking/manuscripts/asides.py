@@ -9,6 +9,16 @@ from symcv.checking.manuscripts.sentences import Phrase, Sentence
 from symcv.checking.manuscripts.terms import letters_of, name_of
 from symcv.checking.manuscripts.wording import Role
 
+_RESTATES = re.compile(
+    r"\W*(?:which (?:implies|means|gives)(?: that)?|(?:or )?equivalently|that is|ie|in other words)\W*"
+)
+_JUSTIFIES = re.compile(
+    r"\bwhere\b.*\b(?:follows? from|appl(?:y|ied)|invoked?|due to|comes from|relies on|holds (?:by|since))\b[^,]*$"
+)
+_SPEAKS_OF = re.compile(
+    r"\b(?:statement|assertion|predicate|property|(?:probability|event|chance) (?:that|of)|indicator (?:\w+ )?of):?$"
+)
+
 
 def recast_asides(sentence: Sentence, here: Context, *, states_theorem: bool) -> None:
     """An aside supports no proof and rules out a refutation, since its opposite may be what holds."""
@@ -16,12 +26,16 @@ def recast_asides(sentence: Sentence, here: Context, *, states_theorem: bool) ->
     asserts = any(phrase.is_claim for phrase in phrases)
     is_paired = sum(phrase.is_claim for phrase in phrases) > 1 and re.search(r"\bresp(?:ectively)?\b", sentence.words)
     defines = any(phrase.role is Role.LET and phrase.chain.signs for phrase in phrases)
-    claimed = sets_scene = in_aside = False
+    claimed = sets_scene = in_aside = in_alternatives = False
     for index, phrase in enumerate(phrases):
-        if phrase.is_condition and phrase.chain.signs:
+        in_alternatives = (in_alternatives and not phrase.is_claim) or bool(wording.ALTERNATIVES.search(phrase.lead))
+        if phrase.is_condition and phrase.chain.signs and (role := _as_assertion(phrase, phrases[:index])):
+            phrase.role = role
+        elif phrase.is_condition and phrase.chain.signs:
             in_aside = (
                 (in_aside and not wording.cues(phrase.lead))
-                or bool(is_paired)
+                or bool(is_paired or in_alternatives or _SPEAKS_OF.search(phrase.lead))
+                or _is_one_possibility(phrase, phrases[:index])
                 or _is_only_entertained(phrase, here)
                 or _is_remarked_on(phrase, claimed=claimed, is_first=not index)
                 or (not sets_scene and (asserts or not states_theorem) and _qualifies_words(phrase, here))
@@ -36,6 +50,44 @@ def recast_asides(sentence: Sentence, here: Context, *, states_theorem: bool) ->
             phrase.role = Role.MENTION if in_aside else phrase.role
         sets_scene = not phrase.is_claim and (sets_scene or phrase.role in (Role.LET, Role.SUPPOSE))
         claimed = claimed or phrase.is_claim
+
+
+def _as_assertion(phrase: Phrase, before: list[Phrase]) -> Role | None:
+    """What stands where a condition would is a claim if it is said to follow, or comes with a reason."""
+    if phrase.chain.signs[0] in ("=", ":=") and phrase.chain.is_range:
+        return None
+    if before and before[-1].chain.signs and _RESTATES.fullmatch(phrase.lead):
+        return Role.CLAIM
+    if (
+        re.fullmatch(r"\W*here", phrase.lead)
+        and not phrase.chain.is_range
+        and phrase.chain.signs[0] in ("<", "<=", ">", ">=")
+    ):
+        return Role.REASON
+    if _JUSTIFIES.search(phrase.lead) and phrase.role is not Role.ALL and any(other.is_claim for other in before):
+        return Role.REASON
+    has_reason = (
+        re.match(r"by (?!(?:our |the )?(?:assum|hypo|defin|choice|constr))", phrase.trail)
+        or " which by " in phrase.lead
+    )
+    return (
+        Role.CLAIM
+        if has_reason and (not phrase.chain.is_range or phrase.role in (Role.WHERE, Role.LET)) and phrase.lead != "let"
+        else None
+    )
+
+
+def _is_one_possibility(phrase: Phrase, before: list[Phrase]) -> bool:
+    """Whether it speaks, in words that are not known to adopt it, of a variable whose range was just given."""
+    ranged = {name for other in before if other.is_condition and other.chain.signs for name in other.chain.subjects}
+    if not phrase.chain.is_range or not ranged.issuperset(phrase.chain.subjects) or any(p.is_claim for p in before):
+        return False
+    lead = re.split(r"\b(?:and|but)\b|[,(] ?(?=where|with|let|assume|suppose|such that|so that)", phrase.lead)[-1]
+    trail = re.split(r"[,;.)]|\b(?:and|then)\b", phrase.trail)[0] * (phrase.chain.signs == ["="])
+    words = re.sub(r"\b(?:small|large|enough|sufficiently|fine|chosen)\b", "", f"{lead} {trail}")
+    return not wording.adopts(words) or bool(
+        re.search(r"\b(?:case|giving)\b", words) and not lead.endswith("the case where")
+    )
 
 
 def _is_only_entertained(phrase: Phrase, here: Context) -> bool:
@@ -60,7 +112,12 @@ def _defines_anew(phrase: Phrase, here: Context) -> bool:
 
 def _is_remarked_on(phrase: Phrase, *, claimed: bool, is_first: bool) -> bool:
     """Whether it is an example, or a value that is put in afterwards."""
-    if not is_first and wording.EXAMPLE.search(phrase.lead) or wording.SETS_ASIDE.search(phrase.lead):
+    if (
+        not is_first
+        and wording.EXAMPLE.search(phrase.lead)
+        or "intuition" in phrase.lead
+        or wording.SETS_ASIDE.search(phrase.lead)
+    ):
         return True
     if "case" in phrase.lead and wording.SETS_ASIDE.search(re.split("[,;.]", phrase.trail)[0]):
         return True

@@ -159,7 +159,11 @@ class Chain:
     def subjects(self) -> list[str]:
         """The variables that it is about: `k` in `1 < k < n`, and `a` and `b` in `a, b > c`."""
         sides = self.sides
-        for candidates in (sides[1:-1] if self.signs[:1] != ["="] else [], sides[:1], sides[-1:]):
+        for candidates in (
+            sides[1:-1] if self.signs[:1] != ["="] else [],
+            sides[:1],
+            sides[-1:] * ("in" not in self.signs),
+        ):
             if lists := [side for side in candidates if is_name_list(side)]:
                 return [name.strip() for side in lists for name in split_at_commas(side) if is_name(name)]
         return []

@@ -65,11 +65,11 @@ class Clause:
     def _sort(self, group: list[Phrase], introduced: Declaration, narrowed: Declaration) -> None:
         phrase = group[0]
         chain, role = phrase.chain, phrase.role
-        if role is Role.REASON and chain.is_range and not self._is_defined(chain) and chain.signs != ["="]:
-            is_recalled = not (
-                phrase.is_derivation or (chain.displayed and len(chain.text) > _SHORT)
-            ) and not re.search(r"(?:inequality|theorem|lemma|ref)\W*$", phrase.lead)
-            role = (Role.LET if is_new(chain, self.here) else Role.SUPPOSE) if is_recalled else role  # since x > 0
+        if is_recalled := self._is_recalled(phrase):
+            role = Role.SUPPOSE
+            if is_new(chain, self.here):
+                doubt = Doubt(f"line {chain.place.line} may recall only a part of its range", only_narrows=True)
+                narrowed.doubts.append((frozenset(map(name_of, chain.subjects)), doubt, False))
         denial = self._denial(phrase) if chain.signs else ""
         if denial or (chain.signs and role is Role.MENTION):
             if not phrase.is_derivation or not chain.displayed:
@@ -82,9 +82,22 @@ class Clause:
             self.claims.append(phrase)
         else:
             adds = re.search(r"\b(?:also|further|(?:such|so) that|satisf\w+)\b", phrase.lead)
-            (introduced if role in (Role.LET, Role.ALL) and not adds else narrowed).take(
-                group, self._kind(phrase, role)
-            )
+            kind = Kind.INTRODUCED if is_recalled and is_new(chain, self.here) else self._kind(phrase, role)
+            if (
+                kind is Kind.INTRODUCED
+                and self.here.sets_the_scene
+                and self.here.kind == "document"
+                and not self.asserts
+            ):
+                kind = Kind.STANDING
+            (introduced if role in (Role.LET, Role.ALL) and not adds else narrowed).take(group, kind)
+
+    def _is_recalled(self, phrase: Phrase) -> bool:
+        """Whether a reason is a condition that the author calls to mind, as in `since x > 0`."""
+        chain = phrase.chain
+        is_step = phrase.is_derivation or (chain.displayed and len(chain.text) > _SHORT) or chain.signs == ["="]
+        is_cited = re.search(r"(?:inequality|theorem|lemma|ref)\W*$", phrase.lead)
+        return phrase.role is Role.REASON and chain.is_range and not (is_step or is_cited or self._is_defined(chain))
 
     def _denial(self, phrase: Phrase) -> str:
         words = re.sub(r"\b(?:non|or) ?(?=zero|negative)", "", self.words)

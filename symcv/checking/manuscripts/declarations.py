@@ -1,7 +1,7 @@
 """Turn a condition, in symbols or in words, into facts. What is not understood becomes a doubt."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symcv.checking.manuscripts import wording
 from symcv.checking.manuscripts.chains import (
@@ -162,6 +162,11 @@ class Declaration:
         notation, sign, (left, right) = self.context.notation, chain.signs[link], chain.sides[link : link + 2]
         if sign == "=" and "," in right and is_name(left):
             sign, right = "in", rf"\{{{right}\}}"
+        if sign == "in" and (members := re.fullmatch(r"\((.*,.*)\)", left)):
+            cube = re.fullmatch(r"(.*?)\s*\^\s*\{?\s*([2-9])\s*\}?", right)
+            if not cube or len(split_at_commas(members[1])) != int(cube[2]):
+                raise InputError("not a known set")
+            left, right = members[1], cube[1]
         if sign not in (*COMPARISONS, "in"):
             if re.search(r"\\sub|\\succ|\\prec|⊂|⊆", chain.text):
                 notation.not_numbers |= {
@@ -243,13 +248,21 @@ class Declaration:
                 return False
             self.facts = [fact for fact in self.facts if fact.defines != name]
             self.context.facts = [f for f in self.context.facts if name not in notation.letters(f.node)]
-            self.unread(chain, frozenset({name}))
+            self.unread(
+                chain,
+                frozenset({name}) | (letters_of(source) if re.fullmatch(r"[(\[].*,.*[)\]]", source) else frozenset()),
+            )
             notation.random |= {name}
             return True
         self.defined.append(name)
         self.facts.append(Fact(apply("=", variable(name), value), chain.place, kind, frozenset({name}), defines=name))
         if len(chain.signs) > 1 and chain.signs[1] != "=":
+            # Of a value that can be computed, the bound that follows may be a claim.
+            count = len(self.facts)
             self.state(Chain(chain.text[chain.text.index("=") + 1 :], chain.place), kind, Role.IF)
+            self.facts[count:] = [
+                replace(f, sure=not value.variables.isdisjoint(notation.unknowns)) for f in self.facts[count:]
+            ]
         return True
 
     def _types(self, names: list[str], description: str, place: Place, kind: Kind) -> None:

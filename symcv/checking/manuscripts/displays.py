@@ -53,15 +53,18 @@ def chains_of(pieces: Iterable[Piece]) -> Iterator[Item]:
         elif sum(token == "," or bool(sign_of(token)) for token in TOKEN.findall(piece.text)) > _MOST_PARTS:
             yield Skipped(*piece.place, f"the formula has more than {_MOST_PARTS} relation signs and commas")
         else:
-            starts_row, is_annotated = True, has_condition_in_note(piece.text)
+            starts_row, in_columns, is_annotated = True, False, has_condition_in_note(piece.text)
             for item in _Cutter(piece).items():
                 if isinstance(item, Chain):
                     item.is_annotated = is_annotated
                 if isinstance(item, Chain) and piece.environment:
-                    if _starts_with_relation(item.text):
+                    if _starts_with_relation(item.text) and (starts_row or not in_columns):
                         item.carried, starts_row = last, True
+                    in_columns = True
                     if starts_row:
                         last = "" if item.flaw or not is_balanced(item.text) else item.sides[-1]
+                if isinstance(item, Words) and re.search(r"[\w¶]", item.text):
+                    in_columns = False  # so that what follows may go on with the chain before
                 starts_row = item == Words(ROW) or (starts_row and item in (Words(" ⇒ "), Words(" ⇔ iff ")))
                 yield item
 
@@ -193,8 +196,8 @@ class _Cutter:
             if after[0] == "-" and has_relation(row) and has_relation(self.text[self.start : at]):
                 self.flaw = "a minus after a wide space could go on with the formula or start another"
             return False
-        if sign_of(after[0]):
-            return False
+        if sign_of(after[0]):  # two marks before it start another column
+            return bool(re.match(r"&\s*&", self.text[at:])) and has_relation(self.text[self.start : at])
         return (
             before[-1] in ",."
             or has_relation(row)

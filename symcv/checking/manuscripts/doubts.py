@@ -79,7 +79,8 @@ def _ties(step: Step, here: Context) -> Iterator[str]:
     names, quantities = step.statement.variables, here.notation.quantities
     for first, second in permutations(sorted(names), 2):
         is_related = any({first, second} <= node.variables for node in step.given.values())
-        if not is_related and first in quantities and (second in quantities or quantities[first]):
+        are_named = first in quantities and (second in quantities or quantities[first])
+        if not is_related and (are_named or second == first.replace("min", "max")):
             yield f"{first} is a named quantity, and so may depend on {second}"
             return
 
@@ -108,6 +109,8 @@ def _from_words(phrase: Phrase, here: Context) -> Iterator[str]:
         yield f'the words "{excerpt(note[1])}" may qualify it'
     if phrase.lead.endswith("so that") and not phrase.is_derivation:
         yield "it may state a condition"
+    if re.search(r"(?<![\w}])\s*\[[^][+-]*(?:\([^()]*\))?\s*/\s*\w+\s*\](?!\s*\^)", chain.text):
+        yield "its square brackets may take the integer part"
     if chain.is_annotated:
         yield "a note on the formula may state a condition"
     if here.standing_doubt:

@@ -35,8 +35,10 @@ def recast_introductions(sentence: Sentence, here: Context) -> None:
                 not is_derived or _NAMES_IT.match(phrase.trail)
             ):
                 phrase.role = Role.LET
-            elif _gives_a_range(phrase, here, seen, letters_of(*later)) and (
-                not is_derived or chain.is_bounding or re.search(r"satisf\w+$", phrase.lead)
+            elif (
+                phrase.role is Role.CLAIM
+                and _gives_a_range(phrase, here, seen, letters_of(*later))
+                and (not is_derived or chain.is_bounding or re.search(r"satisf\w+$", phrase.lead))
             ):
                 phrase.role = Role.LET
                 if is_derived:

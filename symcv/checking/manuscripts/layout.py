@@ -65,7 +65,8 @@ def has_condition_in_note(text: str) -> bool:
     for command in _ANNOTATED.finditer(text):
         start = group_end(text, command.end()) if "brace" in command[1] else command.end()
         end = past_scripts(text, start) if "brace" in command[1] else group_end(text, start)
-        if any(sign_of(token) in ("<", "<=", ">", ">=", "in") for token in TOKEN.findall(text[start:end])):
+        cites = command[1] in ("overset", "stackrel") and re.search(r"ref\b|\bI\.?H\b|[Aa]ss|[Hh]yp", text[start:end])
+        if cites or any(sign_of(token) in ("<", "<=", ">", ">=", "in") for token in TOKEN.findall(text[start:end])):
             return True
     return False
 

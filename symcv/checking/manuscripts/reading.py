@@ -64,6 +64,7 @@ class _Reader:
         self.previous_row: list[Directive] = []  # those of the chain that a row may go on with
         self.in_title = False  # whether the next sentence is the title of a section
         self.listing = False  # whether the items that follow are conditions
+        self.alternatives = False  # whether only one of them need hold
         self.waiting: list[Directive] = []  # the comments for the next claim
 
     @property
@@ -164,11 +165,14 @@ class _Reader:
         here = self.here
         if any(scope.kind == "setting" for scope in self.scopes.stack) or (self.listing and here.kind == "item"):
             for phrase in sentence.phrases:
-                if phrase.is_claim:
+                if self.alternatives and here.kind == "item":
+                    phrase.role = Role.MENTION
+                elif phrase.is_claim:
                     phrase.role = Role.LET if phrase.chain.signs == ["="] else Role.SUPPOSE
                     here.has_claim = here.kind == "setting"
         elif here.kind != "item":
             self.listing = bool(wording.OPENS_CONDITIONS.search(sentence.ending))
+            self.alternatives = bool(wording.ALTERNATIVES.search(sentence.ending))
 
     def _skip(self, chain: Chain, link: int, reason: str) -> None:
         self.found.append(Skipped(*chain.place_of(link), reason, excerpt(chain.source_of(link))))

@@ -27,6 +27,8 @@ class Scopes:
             self.end_heading()
             self._close()
         elif mark.kind == "heading" and (self.here.kind in ("document", "item") or self.here is self.headed):
+            if mark.name == "distant proof":  # of another part
+                self.here.weaken(Kind.SUPPOSED)
             self.end_heading()
             self._open(mark.name)
             self.headed = self.here

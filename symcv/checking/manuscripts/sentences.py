@@ -210,6 +210,8 @@ def assign_roles(sentence: Sentence) -> None:
         is_announced = phrase.is_derivation or (phrase.lead.endswith(":") and phrase.chain.signs[:1] != ["="])
         if not cue and is_announced and phrase.chain.displayed and len(phrase.lead.split()) > 2:
             role = role if role in (*ASSERTED, Role.SUPPOSE) else Role.CLAIM
+        if re.match(r", which we (?:now |will |shall |henceforth )?assume\b", phrase.trail):
+            role = Role.SUPPOSE
         if role is Role.LET and _is_result(phrase):
             role = Role.CLAIM
         if mode not in LOCAL and re.match(r"[,;] (?:and )?(?:we|it|one)\b", phrase.lead):

@@ -96,7 +96,17 @@ def _turn(sentence: Sentence, words: str, here: Context) -> None:
         _release([fact for fact in here.facts if fact.subjects & named - ranged], found[0], here)
     if found := wording.RENEWS.search(words):
         names = {name_of(p.chain.text.strip()) for p in sentence.phrases if is_name(p.chain.text)}
+        names = names or {f.defines for f in here.facts if f.defines and not f.node.args[1].variables}
+        for name in names:
+            here.notation.functions.pop(name, None)
+            here.equations.pop(name, None)
         _release([f for f in here.facts if f.subjects & names or (f.kind is Kind.LINE and names)], found[0], here)
+    if wording.OPENS_A_PART.match(sentence.opening):
+        _release(
+            [fact for fact in here.facts if fact.kind in _CASES and fact.level == here.level and here.has_claim],
+            "",
+            here,
+        )
     if found := wording.REVERSES.search(words):
         _release([fact for fact in here.facts if fact.level >= here.level - 1 and fact.level], found[0], here)
 

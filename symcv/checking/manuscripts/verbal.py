@@ -4,18 +4,27 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from symcv.checking.manuscripts.chains import Chain, is_name
+from symcv.checking.manuscripts.chains import Chain, is_name_list
 from symcv.checking.manuscripts.displays import Item
 from symcv.checking.manuscripts.walking import Words
 
 _RELATIONS = {
-    r"\le": "(?:is|be) (?:at most|no (?:more|larger) than|less than or equal to)|never exceeds|does not exceed",
+    r"\le": "(?:is|be) (?:at most|no (?:more|larger) than|less than or equal to)|never exceeds|(?:it )?does not exceed",
     r"\ge": "(?:is|be) (?:at least|no (?:less|smaller) than|greater than or equal to)",
     "<": "(?:is|be) (?:strictly )?(?:less|smaller) than",
     ">": "(?:is|be) (?:strictly )?(?:greater|larger|bigger) than|exceeds",
-    r"\in": "(?:(?:(?:is|be|is taken|is chosen|lies?|lives?|takes values) )?in|belongs to)(?: the interval)?",
+    r"\in": "(?:(?:(?:is|be|are|is (?:always )?(?:taken|chosen)|lies?|lives?) )?in|belongs? to)(?: the interval)?",
 }
-_NUMBERS = {"one half": "1/2", "a half": "1/2", "zero": "0", "one": "1", "unity": "1", "two": "2", "three": "3"}
+_NUMBERS = {
+    "one half": "1/2",
+    "a half": "1/2",
+    "one quarter": "1/4",
+    "zero": "0",
+    "one": "1",
+    "unity": "1",
+    "two": "2",
+    "three": "3",
+}
 _NUMBERS |= {"the unit interval": "[0,1]"}
 _SIGNS = {"positive": "0 <", "nonnegative": r"0 \le", "non-negative": r"0 \le"}
 _PHRASE = re.compile(
@@ -24,7 +33,7 @@ _PHRASE = re.compile(
     (?:\s(?P<number>{"|".join(_NUMBERS).replace(" ", "[ ]")}|[0-9]+(?:\.[0-9]+)?)\b(?P<rest>.*)|\s*)""",
     re.VERBOSE | re.DOTALL,
 )
-_ENDS = re.compile(r"\s*(?:[,;:)]|\.(?![0-9])|(?:and|then|we|one has|it)\b)")
+_ENDS = re.compile(r"\s*(?:[,;:)]|\.(?![0-9])|(?:and|then|we|one has|it|throughout|for the whole)\b)")
 _CLAUSE = re.compile(
     r"[,;:.(]|\b(?:that|and|if|when|whenever|provided|since|let|suppose|assume|where|for (?:all|any))\b"
 )
@@ -46,7 +55,9 @@ def with_verbal_relations(items: Iterable[Item]) -> Iterator[Item]:
 
 def _joined(window: list[Item]) -> list[Item]:
     before, name, words, bound, after = [*window, *[Words(".")] * 4][:5]
-    if not (isinstance(before, Words) and isinstance(name, Chain) and isinstance(words, Words) and is_name(name.text)):
+    if not (
+        isinstance(before, Words) and isinstance(name, Chain) and isinstance(words, Words) and is_name_list(name.text)
+    ):
         return window
     phrase = _PHRASE.fullmatch(re.sub(r"\s+", " ", words.text))
     # In `the degree of $p$ is at most $n$`, the bound is not on p.

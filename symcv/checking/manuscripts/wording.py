@@ -48,9 +48,9 @@ _CUES = {
         can write, may write, reveals""",
     Role.MENTION: """needs?, needed, requires?, required, requiring, requirement, wants?, wish, suffices, sufficient,
         enough(?= to| that), ensures?, ensuring, guarantees?, in order, must, should, would, could, might, impose,
-        demand, solv(?:e|es|ing), solutions?, roots?,
+        demand, solv(?:e|es|ing), solutions?, (?<!square )roots?, meaning,
         (?:equation|condition|constraint|event|assumption|hypothesis|criterion)s?(?= *:? *$| that),
-        (?:goal|aim|target)(?= is| was| *:| *$), until, while(?= *$), whether, ask, test, conjectured?, expect, hope,
+        (?:goal|aim|target)(?= is| was| *:), until, while(?= *$), whether, ask, test, conjectured?, expect, hope,
         guess, to (?:get|have|obtain|make|achieve), (?:line|curve|circle|plane|region|domain|parabola)(?= *$),
         replac(?:e|ed|ing)""",
 }
@@ -86,7 +86,8 @@ HEDGE = any_of("""enough, sufficiently, large, small, big, tiny, exists?, there 
     by (?:\\w+ )?(?:definition|construction) of, respectively, resp,
     (?:such|these|those|this|that|remaining|other) (?:values?|choices?|range)""")
 QUANTIFIES = any_of("enough, sufficiently, large, small, exists?, there (?:is|are), some, constants?, suitabl[ey]")
-BY_CONTRADICTION = any_of("""contradict(?:s|ion|ing|ory)?, absurd, impossible, contrary,
+BY_CONTRADICTION = any_of("""incompatible, (?:is|are) (?:excluded|ruled out), violating, cannot (?:happen|occur|be),
+    which is false, in conflict, contradict(?:s|ion|ing|ory)?, absurd, impossible, contrary,
     (?:suppose|assume) (?:not|otherwise), deny, against (?:the )?(?:\\w+ity|choice|assumption|hypothesis)""")
 ANNOUNCES = re.compile("suppos|assum|prove|argue|proof|deny")
 CONDITIONAL = any_of("""if, when, whenever, provided, as long as, assum(?:e|ed|ing|ptions?), suppos(?:e|ing), cases?,
@@ -122,17 +123,25 @@ NEW_CASE = re.compile(
     r"|\W*(?:base|inductive|induction) step"
 )
 CHANGE_OF_CASE = any_of("now, next, instead, finally, second(?:ly)?, other hand, alternatively")
-END_OF_CASES = any_of("(?:both|either|all|each|any|every|two|three) cases?, in general, general case")
+END_OF_CASES = any_of("(?:both|either|all|each|any|every|two|three) cases?, the cases, in general, general case")
 LEAVES_CASE = any_of("""(?:second|next|last|other|remaining|opposite|complementary) (?:case|regime|range|values),
     complement, settles, rest of the range, (?:larger|smaller) values,
     so much for, unconditionally,
     (?:drop|remove|lift|relax|forget|abandon)\\w* (?:this|that|the) \\w+, (?:in|for) general, general case,
     (?:go|going|come|coming) back, return(?:ing)? to""")
-RENEWS = any_of(r"(?:interchang|exchang|redefin|replac|doubl|halv)(?:e|ing), swap(?:ping)?, relabel\w*, for general")
+RENEWS = any_of(
+    r"""(?:interchang|exchang|redefin|replac|doubl|halv)(?:e|ing), (?:in|de)crease(?= ⋄), without the \w+ bound,
+    swap(?:ping)?, relabel\w*, for general"""
+)
 REVERSES = any_of(
     "contrapositive, contraposition, converse(?:ly)?, (?:other|reverse|opposite) (?:direction|implication)"
 )
 EXAMPLE = any_of("for (?:example|instance), typically, usually, such as")
+ALTERNATIVES = any_of("one of(?: the following)?(?= *$|.*:| the following), either(?! case| way)")
+OPENS_A_PART = re.compile(
+    r"\W*(?:(?:[a-e]|[ivx]+|[0-9])\)|sufficiency|necessity|(?:only )?if\W*$|conclusion|proof of|part \S+|lemma \S+\W*$)"
+    r"|.*\([ivx]+\) implies"
+)
 SETS_ASIDE = any_of("""without(?! loss), ignor(?:e|ing), exclud(?:e|es|ed|ing), rul(?:e|es|ed|ing) out, discard\\w*,
     omit\\w*, skip, apart from, other than""")
 DISMISSES = any_of(
@@ -145,9 +154,10 @@ UNSETTLES = any_of(r"""errors? in the, common (?:errors|mistakes), fallac\w+, wh
     following are equivalent, (?:one|none|some) of the following, find all,
     (?:suffices|enough) to (?:treat|consider), treat the (?:range|case), following \w+ holds? for,
     characteristic (?:\d+|two|three|p), semiring, tropical, boolean, in base (?:two|\d+)(?=,), legendre symbol,
-    jacobi symbol, finite field, \\mathbb ?\{?F\}? ?_ ?\w, write [^.]*\\cdot[^.]* for""")
+    jacobi symbol, finite field, \\mathbb *\{?F\}? ?_ ?\w, write [^.]*\\cdot[^.]* for""")
 ON_ALL_VARIABLES = re.compile(
-    r"(?:all|the) (?:variables|numbers|quantities|parameters|letters|\w+s) (?:\w+ |in this \w+ )?(?:are|denote|lie)"
+    r"(?:all|the) (?:variables|numbers|quantities|parameters|letters|(?:\w+ )?\w+s) "
+    r"(?:\w+ |in this \w+ )?(?:are|denote|lie)"
 )
 GEOMETRY = any_of("triangle(?! inequalit), quadrilateral, polygon, segments?")
 HOLDS_ZERO = {
@@ -192,7 +202,7 @@ RELATES = any_of(r"""its, their, whose, which, that, than, \w+(?:ible|able)(?<!v
 BOUNDED = any_of(r"""probabilit\w+, (?<!learning )rates?, fraction, proportion, share, frequency, level, correlation,
     accuracy, error, risk, angle, cosine, eccentricity, density, discount, weights?, (?<!noise )ratio, coefficient,
     efficiency, confidence, precision, overlap, loss, reward, gap, bias, digit, degree, order, rank, count,
-    percentage, tolerance""")
+    percentage, tolerance, contraction, damping, decay, momentum, forgetting, relaxation""")
 SPECIAL_NUMBERS = any_of("primes?, even, odd, multiple, power of, square, divis(?:or|ible), coprime")
 DESCRIBES = any_of("""be, is, are, being, denotes?, stands?, represents?, satisf(?:y|ies), has, have, lies?, divides,
     equals?, exceeds?, must, a, an""")
@@ -329,6 +339,8 @@ def log_base(words: str) -> str | None:
     """The base that a sentence gives to logarithms. In `words`, a formula stands as its source."""
     if re.search(r"\b(?:measured|expressed) in bits\b", words):
         return "2"
+    if "in nats" in words:
+        return "e"
     if not re.search(r"\blog(?:arithm)?s?\b", words):
         return None
     if base := re.search(r"\bbase[- ](?:is |of )?(2|two|10|ten|e)\b", words):
