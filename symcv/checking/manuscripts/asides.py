@@ -15,6 +15,7 @@ _RESTATES = re.compile(
 _JUSTIFIES = re.compile(
     r"\bwhere\b.*\b(?:follows? from|appl(?:y|ied)|invoked?|due to|comes from|relies on|holds (?:by|since))\b[^,]*$"
 )
+_GIVES_REASON = re.compile(r"by (?!(?:our |the )?(?:assum|hypo|defin|choice|constr))")
 _SPEAKS_OF = re.compile(
     r"\b(?:statement|assertion|predicate|property|(?:probability|event|chance) (?:that|of)|indicator (?:\w+ )?of):?$"
 )
@@ -58,23 +59,14 @@ def _as_assertion(phrase: Phrase, before: list[Phrase]) -> Role | None:
         return None
     if before and before[-1].chain.signs and _RESTATES.fullmatch(phrase.lead):
         return Role.CLAIM
-    if (
-        re.fullmatch(r"\W*here", phrase.lead)
-        and not phrase.chain.is_range
-        and phrase.chain.signs[0] in ("<", "<=", ">", ">=")
-    ):
-        return Role.REASON
+    is_range, is_inequality = phrase.chain.is_range, phrase.chain.signs[0] in ("<", "<=", ">", ">=")
+    if re.fullmatch(r"\W*here", phrase.lead) and is_inequality and not is_range:
+        return Role.CLAIM
     if _JUSTIFIES.search(phrase.lead) and phrase.role is not Role.ALL and any(other.is_claim for other in before):
         return Role.REASON
-    has_reason = (
-        re.match(r"by (?!(?:our |the )?(?:assum|hypo|defin|choice|constr))", phrase.trail)
-        or " which by " in phrase.lead
-    )
-    return (
-        Role.CLAIM
-        if has_reason and (not phrase.chain.is_range or phrase.role in (Role.WHERE, Role.LET)) and phrase.lead != "let"
-        else None
-    )
+    has_reason = _GIVES_REASON.match(phrase.trail) or " which by " in phrase.lead
+    may_follow = (not is_range or phrase.role in (Role.WHERE, Role.LET)) and phrase.lead != "let"
+    return Role.CLAIM if has_reason and may_follow else None
 
 
 def _is_one_possibility(phrase: Phrase, before: list[Phrase]) -> bool:

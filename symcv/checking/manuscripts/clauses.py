@@ -9,6 +9,7 @@ from symcv.checking.manuscripts.chains import COMPARISONS, Chain, is_name
 from symcv.checking.manuscripts.declarations import Declaration
 from symcv.checking.manuscripts.facts import Context, Doubt, Fact, Kind
 from symcv.checking.manuscripts.introductions import is_new
+from symcv.checking.manuscripts.restrictions import is_confined
 from symcv.checking.manuscripts.sentences import Phrase, groups
 from symcv.checking.manuscripts.terms import letters_of, name_of
 from symcv.checking.manuscripts.wording import LOCAL, Role
@@ -38,7 +39,8 @@ class Clause:
     def enter(self) -> None:
         here = self.here
         self._note_particulars()
-        introduced, narrowed = Declaration(here), Declaration(here)
+        is_conditional = bool(re.search(r"condition\w+ on|given ⋄,", self.words))
+        introduced, narrowed = Declaration(here, is_conditional), Declaration(here, is_conditional)
         for group in groups(self.phrases):
             self._sort(group, introduced, narrowed)
         local = self._add_facts(introduced, narrowed)
@@ -171,6 +173,7 @@ class Clause:
         new = introduced.facts + narrowed.facts
         local = [fact for fact in new if fact.kind is Kind.LOCAL]
         ranging = frozenset().union(*(fact.node.variables for fact in local))
+        confined = {p.chain.place for p in self.phrases if is_confined(p, self.phrases, self.words)}
         for fact in new:
             # What is supposed for all x says more than it does for one x.
             indices = {name.partition("_")[2] for name in fact.node.variables}
@@ -185,6 +188,7 @@ class Clause:
                     lingers=lingers,
                     for_all=self.for_all if fact not in local else frozenset(),
                     is_occasional=bool(wording.OCCASIONAL.search(self.words)),
+                    is_confined=fact.place in confined,
                 )
             )
         return local

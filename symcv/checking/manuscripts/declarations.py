@@ -37,6 +37,7 @@ class Declaration:
     """The facts of one clause, gathered so that they supersede only those of earlier clauses."""
 
     context: Context
+    is_conditional: bool = False  # whether its sentence conditions on something
     facts: list[Fact] = field(default_factory=list)
     doubts: list[tuple[frozenset[str], Doubt, bool]] = field(default_factory=list)
     defined: list[str] = field(default_factory=list)
@@ -56,7 +57,9 @@ class Declaration:
                 self.facts.append(
                     Fact(node, place, kind if first.is_condition else Kind.INTRODUCED, frozenset({count}))
                 )
-        is_other = wording.NOT_NUMBERS.search(_head(before, after)) and "random variable" not in description
+        is_other = wording.NOT_NUMBERS.search(_head(before, after)) and (
+            "random variable" not in description or "complex" in description
+        )
         if is_other or "root of unity" in last.trail:
             notation.not_numbers |= frozenset(names)
             return
@@ -120,15 +123,13 @@ class Declaration:
         if may_be_random or (first.is_condition and wording.unexplained(head)):
             notation.random |= frozenset(names)
         stems = {name.partition("_")[0] for name in names if "_" in name}
-        if (
-            stems
-            and first.role in (Role.LET, Role.SUPPOSE, Role.WHERE, Role.CLAIM)
-            and len(stems) == 1
-            and wording.INDEPENDENT.match(last.trail)
-        ):
-            notation.independent |= stems
-        elif first.role is Role.LET:
-            notation.independent -= stems
+        if first.role is Role.LET:
+            notation.independent = frozenset(each for each in notation.independent if each[0] not in stems)
+        is_stated = first.role in (Role.LET, Role.SUPPOSE, Role.WHERE, Role.CLAIM) and len(stems) == 1
+        if is_stated and wording.INDEPENDENT.match(last.trail) and not self.is_conditional:
+            ends = [name.partition("_")[2] for name in names]
+            is_whole = len(ends) == 1 or first.chain.text.rstrip().endswith("dots")
+            notation.independent |= {(*stems, *(() if is_whole else (ends[0], ends[-1])))}
         if wording.STRUCTURES.search(head):
             notation.structures |= frozenset(names)
         if first.is_condition and not first.chain.signs and wording.MAPS.search(head):
@@ -232,7 +233,8 @@ class Declaration:
                 for n in body.variables & notation.unknowns.keys()
             )
             indexed = any(n.partition("_")[2] in parameters for n in body.variables)
-            if not hidden and not indexed and "bold" not in "".join(parameters) and name not in self.defined:
+            is_partial = body.variables.isdisjoint(parameters)  # f(x) = 0 is an equation, or one piece
+            if not (hidden or indexed or is_partial) and "bold" not in "".join(parameters) and name not in self.defined:
                 notation.functions[name] = Function(parameters, body)
             self.defined.append(name)
             return True

@@ -39,6 +39,7 @@ class Fact:
     paused: bool = False  # sure again once the conditions of one clause are over
     lingers: bool = False  # it may serve in proofs past its clause or section, until its variables get another range
     is_occasional: bool = False  # it may hold for some outcomes only
+    is_confined: bool = False  # by words, perhaps to some indices or arguments
     level: int = 0  # how many scopes enclose it
     depth: int = 0  # of its section
 

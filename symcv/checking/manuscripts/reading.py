@@ -13,11 +13,10 @@ from symcv.checking.manuscripts.displays import chains_of
 from symcv.checking.manuscripts.doubts import doubts_on, second_thoughts
 from symcv.checking.manuscripts.facts import Context, Doubt, Equation, Fact, Kind
 from symcv.checking.manuscripts.introductions import recast_introductions
-from symcv.checking.manuscripts.restrictions import has_frame, note_restrictions
+from symcv.checking.manuscripts.restrictions import has_frame, is_confined, note_restrictions
 from symcv.checking.manuscripts.results import Skipped
 from symcv.checking.manuscripts.scopes import Scopes
 from symcv.checking.manuscripts.sentences import Phrase, Sentence, assign_roles, clauses, sentences_of
-from symcv.checking.manuscripts.sources import Place
 from symcv.checking.manuscripts.steps import Step, step_in
 from symcv.checking.manuscripts.terms import letters_of, name_of, read_term
 from symcv.checking.manuscripts.verbal import with_verbal_relations
@@ -156,8 +155,11 @@ class _Reader:
                 continue
             self.here.equations.pop(name, None)
             is_stated = defines or (phrase.role in (Role.CLAIM, Role.REASON) and bool(letters_of(right)))
-            if is_firm and is_stated and not is_ranged and not chain.flaw and name not in letters_of(right):
-                names = frozenset(name_of(each.strip()) for each in parameters)
+            names, letters = frozenset(name_of(each.strip()) for each in parameters), letters_of(right)
+            is_partial = (
+                is_ranged or (names and not names & letters) or is_confined(phrase, sentence.phrases, sentence.words)
+            )
+            if is_firm and is_stated and not is_partial and not chain.flaw and name not in letters:
                 self.here.equations[name] = Equation(left, right, chain.place, names, defines)
 
     def _recast_conditions(self, sentence: Sentence) -> None:
@@ -208,7 +210,10 @@ class _Reader:
             if not here.notation.unknowns.keys().isdisjoint(node.variables):
                 here.unread_lines |= dict.fromkeys(here.notation.letters(node), place)
             if phrase.role is not Role.GOAL and (not denial or "⇔" in phrase.lead):
-                self._keep_line(node, place, facts, extra, clause.for_all)
+                confined = is_confined(phrase, clause.phrases, clause.words)
+                self._keep_line(
+                    Fact(node, place, Kind.LINE, for_all=clause.for_all, is_confined=confined), facts, extra
+                )
 
     def _relation(self, chain: Chain, link: int) -> Node:
         here, sign, (left, right) = self.here, chain.signs[link], chain.sides[link : link + 2]
@@ -223,20 +228,17 @@ class _Reader:
         sides = [read_term(side, here.notation, chain.sides) for side in (left, right)]
         return apply(sign if sign in COMPARISONS else "=", *sides)
 
-    def _keep_line(
-        self, node: Node, place: Place, facts: list[Fact], extra: list[Fact], for_all: frozenset[str]
-    ) -> None:
+    def _keep_line(self, line: Fact, facts: list[Fact], extra: list[Fact]) -> None:
         """As a premise for later steps, for as long as its conditions hold."""
         here = self.here
-        letters = here.notation.letters(node)
+        letters = here.notation.letters(line.node)
         in_force = [fact for fact in facts if fact.kind is not Kind.LINE and fact.sure]
         under = (
             f
             for f in in_force
             if f.kind in (Kind.LOCAL, Kind.SUPPOSED) or f in extra or here.notation.letters(f.node) & letters
         )
-        line = Fact(node, place, Kind.LINE, under=frozenset(fact.node for fact in under), for_all=for_all)
-        here.add(replace(line, is_occasional=here.block.has_occasion))
+        here.add(replace(line, under=frozenset(fact.node for fact in under), is_occasional=here.block.has_occasion))
 
     def _is_new(self, side: str, other: str, extra: list[Fact]) -> bool:
         """Whether `side = other` gives a variable its value, which is nothing to check."""

@@ -68,6 +68,17 @@ _ASIDE = re.compile(
     |⋄[^⋄]*?(?P<after>[,;]\s(?:which|as|so|and|whence|thus|hence)\b[^⋄]*)$""",
     re.VERBOSE,
 )
+_OCCASION = re.compile(r"(?:^\W*|⋄ )(?:on|under|within) ⋄|^\W*case\b|\b(?:eventually|initially|thereafter)\b")
+_GUARDS = re.compile(r"\b(?:with|such that|satisfying|for which|whenever|when|if|provided)$")
+_IS_COMPOUND = re.compile(r"[_|]|[A-Za-z]\s*\(|Vert")
+_PLAIN_NOUNS = any_of("vectors?, points?, ind(?:ex|ices), rounds?, steps?, iterations?, times?, actions?, arms?")
+# What may follow a relation that holds as it stands.
+_ENDS = re.compile(
+    r"""\s*(?:$|[^\w\s]|(?:be|is|are|denotes?|holds?|by|where|with|since|because|as|and|but|so|then|thus|hence|which
+    |for|we|it|almost\s(?:surely|everywhere)|a\.?[se]|always|everywhere|pointwise|follows|gives|yields|using|from
+    |satisf\w+|such|implies|to|throughout|again|too)\b)""",
+    re.VERBOSE,
+)
 
 
 def own_doubts(step: Step, phrase: Phrase, clause: list[Phrase], words: str) -> list[Doubt]:
@@ -86,6 +97,17 @@ def earlier_doubts(step: Step, here: Context) -> list[Doubt]:
     """From the earlier sentences of its paragraph, theorem or proof."""
     names = {_ON_ANY_VARIABLE, *_letters(step)} if _is_open_to_context(step) else set()
     return [doubt for name, doubt in here.block.restrictions.items() if name in names]
+
+
+def is_confined(phrase: Phrase, others: list[Phrase], words: str) -> bool:
+    """Whether a relation may hold for only some indices, arguments or outcomes, in a way that was not read."""
+    conditions = [other for other in others if other.is_condition and other.chain.signs]
+    ranges_over = any(other.role in (Role.ALL, Role.IF) for other in others)
+    has_guard = ranges_over and any(_GUARDS.search(c.lead) and _IS_COMPOUND.search(c.chain.text) for c in conditions)
+    has_kind = any(
+        other.role is Role.ALL and wording.unexplained(_PLAIN_NOUNS.sub("", other.introduction)) for other in others
+    )
+    return bool(has_guard or has_kind or _OCCASION.search(words) or _frame(words) or not _ENDS.match(phrase.trail))
 
 
 def has_frame(words: str) -> bool:

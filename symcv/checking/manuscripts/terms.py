@@ -79,7 +79,7 @@ class Notation:
     structures: frozenset[str] = frozenset()  # groups, spaces and the like, whose members are not numbers
     maps: frozenset[str] = frozenset()  # functions that are named but not defined
     particular: frozenset[str] = frozenset()  # letters that stand for one chosen value, and so for no general index
-    independent: frozenset[str] = frozenset()  # the letters of sequences of independent random variables
+    independent: frozenset[tuple[str, ...]] = frozenset()  # sequences of random variables: the letter, and any ends
     with_zero: frozenset[str] = frozenset()  # which of N and R_+ are said to hold 0
     reads_vectors: bool = False  # as it does inside a norm
     quantities: dict[str, bool] = field(default_factory=dict)  # with a name in words; whether it may derive from others

@@ -8,6 +8,8 @@ from symcv.checking.manuscripts.chains import NAME, TOKEN, group_end
 _MARK = re.compile(r"\^\s*(?:\\top(?![A-Za-z])|(?P<letter>T|\{\s*T\s*\}))\s*(?:\\cdot(?![A-Za-z])\s*)?")
 _FACTOR = re.compile(rf"\s*(?P<gradient>\\nabla\s*)?{NAME.pattern}(?:\s*\^\s*\{{\s*\([^()]*\)\s*\}})?", re.VERBOSE)
 _BOLD = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec|nabla)(?![A-Za-z])")
+_HEAD = re.compile(r"(?:[A-Za-z}'*]|[_^]\s*\d)$")
+_COEFFICIENT = re.compile(r"(?:\\(?:eta|alpha|cdot)|\}\s*\{[^{}]*\})$")
 _ENDS = re.compile(r"\s*(?:$|[-+/)\]},|]|\\(?:r[a-zV]+|\}|\|)(?![A-Za-z]))")
 
 
@@ -32,13 +34,9 @@ def _row_start(text: str, end: int) -> int | None:
         if text[: token.start()].rstrip()[-1:] not in ("_", "^") or not token.start():
             factor_end = _factor_end(text, token.start())
             if factor_end is not None and not text[factor_end:end].strip() and factor_end <= end:
-                is_argument = token[0] == "(" and re.search(r"[A-Za-z}]\s*$", text[: token.start()])
-                return (
-                    None
-                    if is_argument
-                    and not re.search(r"\\(?:eta|gamma|alpha|cdot)\s*$|\}\s*\{[^{}]*\}\s*$", text[: token.start()])
-                    else token.start()
-                )
+                before = text[: token.start()].rstrip()
+                is_argument = token[0] == "(" and _HEAD.search(before) and not _COEFFICIENT.search(before)
+                return None if is_argument else token.start()
     return None
 
 

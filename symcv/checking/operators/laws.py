@@ -9,7 +9,7 @@ from symcv.checking.operators.normal import Normal
 from symcv.checking.operators.trees import LINEAR, OUTCOME, Range, body_at, fresh, kind, operators, put, range_of
 from symcv.core.tree import INFINITIES, ONE, ZERO, Node, add, apply, subterms
 
-_DUALS = [("norm:2", "norm:2"), ("norm:", "norm:*"), ("norm:1", "norm:oo")]
+_DUALS = [("norm:", "norm:*"), ("norm:1", "norm:oo")]
 _MOST_NORMS, _MOST_PEELED, _MOST_MOMENTS = 7, 3, 6
 
 
@@ -52,12 +52,12 @@ def _is_chance(node: Node) -> bool:
 def _shifts(atoms: list[Node], normal: Normal) -> Iterator[Node]:
     """The sum of a(t + 1) is a sum of a(t)."""
     for atom in atoms:
-        if atom.op == "total:run":
+        if atom.op == "total:run" and range_of(atom).is_finite:  # a part of a convergent series may diverge
             body = body_at(atom, point := fresh())
             indices = (arg for call in subterms(body) if kind(call) == "call" for arg in call.args)
             offsets = {offset for index in indices if (offset := (expand(index) - expand(point)).rational) is not None}
             if offsets and (shift := max(offsets)) and shift.denominator == 1:
-                ends = tuple(end if end in INFINITIES else end + shift for end in range_of(atom).parts)
+                ends = tuple(end + shift for end in range_of(atom).parts)
                 yield apply("=", atom, Range(atom.op, ends).over(point, put(body, {point: point - shift})))
 
 
@@ -118,7 +118,7 @@ def _of_sizes(roots: list[Node]) -> Iterator[Node]:
     for size in dict.fromkeys(found for root in roots for found in sizes(root)):
         inside = [each for each in operators(size.args[0]) if kind(each) in LINEAR and each.op != "total:span"]
         factors = size.args[0].args if size.args[0].op == "mul" else size.args
-        if len(inside) == 1 and factors.count(inside[0]) == 1 and len(operators(*factors)) == 1:
+        if [factor for factor in factors if operators(factor)] == inside[:1] and inside:
             point = fresh()
             yield apply("<=", size, range_of(inside[0]).over(point, put(size, {inside[0]: body_at(inside[0], point)})))
 
@@ -158,7 +158,8 @@ def _independent(terms: list[Node], normal: Normal) -> Iterator[Node]:
         if kind(each) == "times" and (mean := body_at(each, point)).op == "mean:plain":
             body, over = body_at(mean, outcome), range_of(each)
             random = {call for call in subterms(body) if kind(call) == "call" and outcome in call.args}
-            is_one = len(random) == 1 and all(c.op in normal.space.independent and c.args[0] is point for c in random)
+            stated = {op for op, ends in normal.space.independent if ends in ((), over.parts)}
+            is_one = len(random) == 1 and all(call.op in stated and call.args[0] is point for call in random)
             if is_one and all(OUTCOME.value not in part.variables for part in over.parts):
                 yield apply("=", each, range_of(mean).over(outcome, over.over(point, body)))
 

@@ -89,7 +89,7 @@ def _signed(search: Search, goal: Node, given: Given, depth: int) -> Iterator[No
         if not search.proves(apply(">=", body, 0), known, min(depth, 1)):
             continue
         yield apply(">=", each, 0)
-        if kind(each) == "times":
+        if kind(each) == "times" and over.is_finite:
             yield apply("<=", each, exp(over.over(point, body - 1, "total")))
             if search.proves(apply(">", body, 0), known, 0):
                 yield apply("=", each, exp(over.over(point, log(body), "total")))

@@ -22,7 +22,7 @@ class Space:
     """What the text shows of its vectors and random variables."""
 
     scalars: frozenset[str] = frozenset()  # the names of variables, and the ops of calls
-    independent: frozenset[str] = frozenset()  # the ops of sequences of independent random variables
+    independent: frozenset[tuple[str, tuple[Node, ...]]] = frozenset()  # the ops of sequences, and any ends
     euclidean: frozenset[str] = frozenset({"norm:2"})  # the norms that come from the inner product
 
 
@@ -101,7 +101,7 @@ class Normal(Algebra):
     def _point_of(self, over: Range) -> Node:
         point = fresh()
         for condition in over.conditions(point) if over.name != "span" else ():  # its ends may be exchanged
-            self._learn(condition)
+            self._learn(condition, point)
         return point
 
     def _linear(self, over: Range, point: Node, body: Node) -> Poly:
@@ -125,7 +125,8 @@ class Normal(Algebra):
         for base, exponent in sorted(monomial, key=lambda power: power[0].key):
             if kind(base) in LINEAR and exponent == 1 and self._goes_outside(range_of(base), over, point):
                 other, rest = fresh(), monomial_tree(monomial - {(base, 1)})
-                if base.op.startswith("total") or self.means_outside:
+                commutes = over.is_finite or range_of(base).is_finite or self.is_nonnegative(body)
+                if commutes and (base.op.startswith("total") or self.means_outside):
                     return self.poly(range_of(base).over(other, over.over(point, rest * body_at(base, other))))
         return term({over.over(point, body): 1})
 
@@ -154,7 +155,7 @@ class Normal(Algebra):
 
     def _product(self, over: Range, point: Node, body: Node) -> Poly:
         poly = self.poly(body)
-        if self.signs(poly) <= POSITIVE:
+        if over.is_finite and self.signs(poly) <= POSITIVE:
             return self.poly(exp(over.over(point, log(poly.tree), "total")))
         if point.value not in poly.tree.variables and over.size is not None:
             return self.poly(poly.tree**over.size)
@@ -177,15 +178,21 @@ class Normal(Algebra):
 
     def _is_scalar(self, base: Node, exponent: Fraction | int) -> bool:
         if base.op == "variable" or kind(base) == "call":
-            return (base.value or base.op) in self.space.scalars or base in self._known
+            is_counter = base.op == "variable" and base.value[0] == "~" and base in self._known
+            return is_counter or (base.value or base.op) in self.space.scalars
         return kind(base) in ("norm", "inner", "holds") or (
             not kind(base) and all(self._is_scalar(arg, exponent) for arg in base.args)
         )
 
-    def _learn(self, condition: Node) -> None:
+    def _learn(self, condition: Node, point: Node | None = None) -> None:
+        """With a `point`, only what concerns it, since its range may be empty."""
         if condition.op in ("<", "<=", ">", ">="):
             large, small = condition.args if condition.op[0] == ">" else condition.args[::-1]
-            if not large.rational and (below := self._signs_of(small)) <= NONNEGATIVE:
+            if (
+                not large.rational
+                and (not point or point.value in large.variables)
+                and (below := self._signs_of(small)) <= NONNEGATIVE
+            ):
                 signs = POSITIVE if below <= POSITIVE else ALLOWED[condition.op.replace("<", ">")]
                 self._known[large] = self._known.get(large, ANY) & signs or signs
 

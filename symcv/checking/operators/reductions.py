@@ -97,9 +97,10 @@ def by_coordinates(search: Search, goal: Node, given: Given, depth: int) -> bool
 
 def by_supremum(search: Search, goal: Node, given: Given, depth: int) -> bool:
     """A body comes as close to its supremum as we please, while the other suprema stay above their bodies."""
-    form = search.normal(given).shallow(goal)
+    normal = search.normal(given)
+    form = normal.shallow(goal)
     tops = [each for each in operators(form) if kind(each) == "sup"][:_MOST_SUPREMA]
-    if not tops or goal.op in ("<", ">") or any(each.op in ("floor", "ceiling") for each in subterms(form)):
+    if not tops or goal.op in ("<", ">") or any(_may_jump(each, normal) for each in subterms(form)):
         return False
     if goal.op == "=":
         return all(by_supremum(search, apply(sign, *goal.args), given, depth) for sign in ("<=", ">="))
@@ -111,6 +112,11 @@ def by_supremum(search: Search, goal: Node, given: Given, depth: int) -> bool:
         if search.proves(claim, (*known, *above, *nearby), depth):
             return True
     return False
+
+
+def _may_jump(node: Node, normal: Normal) -> bool:
+    is_power_of_zero = node.op == "pow" and operators(node.args[1]) and not normal.is_positive(node.args[0])
+    return node.op in ("floor", "ceiling") or bool(is_power_of_zero)
 
 
 def by_induction(search: Search, goal: Node, given: Given) -> bool:
@@ -126,6 +132,11 @@ def by_induction(search: Search, goal: Node, given: Given) -> bool:
     if (first := next((start for start in starts if search.follows(apply(">=", n, start), given)), None)) is None:
         return False
     between = (*given, apply("integer", k), apply(">=", k, first), apply("<=", k, n - 1))
+    lengths = (range_of(each).size for each in subterms(goal) if each.op.endswith(":run"))
+    forward = [apply(">=", length, 0) for length in lengths if length is not None and n.value in length.variables]
+    for value, known in (number(first), given), (k, between):  # no other sum may run backwards on the way
+        if not all(search.follows(put(each, {n: value}), known) for each in forward):
+            return False
     before, after = (put(goal, {n: value}) for value in (k, k + 1))
     gain = apply(WEAK[goal.op], *(new - old for new, old in zip(after.args, before.args, strict=True)))
     return search.proves(put(goal, {n: number(first)}), given, 0) and (

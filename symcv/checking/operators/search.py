@@ -7,7 +7,7 @@ from symcv.checking.operators import lemmas, reductions
 from symcv.checking.operators.arithmetic import Given, claim_of, forwards, verdict_on, where_defined
 from symcv.checking.operators.normal import Normal, Space
 from symcv.checking.operators.premises import WEAK, Premise, averaged, calls_in
-from symcv.checking.operators.trees import Range, binds, body_at, fresh, is_trivial, operators, range_of
+from symcv.checking.operators.trees import Range, binds, body_at, fresh, is_trivial, kind, operators, range_of
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, apply
 from symcv.core.verdicts import Verdict
@@ -40,7 +40,7 @@ class Search:
         if goal.op not in WEAK:
             return False
         try:
-            given = self.with_instances(goal, (*where_defined(goal), *forwards(goal)))
+            given = self.with_instances(goal, (*_surely_defined(goal), *forwards(goal)))
             return self.proves(goal, given, _DEEPEST) or reductions.by_induction(self, goal, given)
         except (InputError, RecursionError):
             return False
@@ -80,8 +80,22 @@ class Search:
         self.points[point := fresh()] = over
         written = operators(goal, *filter(is_trivial, given))
         bodies = [body_at(each, point) for each in written if binds(each) and _are_alike(range_of(each), over)]
-        defined = [each for body in bodies for each in (apply("=", body, body), *where_defined(body), *forwards(body))]
-        return point, (*given, *over.conditions(point), *defined)
+        known = (*given, *over.conditions(point))
+        for each in (each for body in bodies for each in forwards(body, may_be_empty=True)):
+            if (
+                each.op == ">="
+                and point.value in each.variables
+                and not operators(each)
+                and not self.follows(each, known)
+            ):
+                raise InputError("an inner sum may run backwards")
+            known += (each,)
+        return point, (*known, *(each for body in bodies for each in (apply("=", body, body), *_surely_defined(body))))
+
+
+def _surely_defined(node: Node) -> list[Node]:
+    """An indicator may be there to guard a term that is not defined."""
+    return [] if any(kind(each) == "holds" for each in operators(node)) else where_defined(node)
 
 
 def _are_alike(first: Range, second: Range) -> bool:

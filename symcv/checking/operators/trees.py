@@ -59,6 +59,11 @@ class Range(NamedTuple):
         return self.op.partition(":")[2]
 
     @property
+    def is_finite(self) -> bool:
+        """Whether it has finitely many points, as a set is taken to."""
+        return self.name == "set" or (self.name == "run" and self.size is not None)
+
+    @property
     def size(self) -> Node | None:
         """The total of the constant 1, where that is known."""
         if self.op.startswith("mean"):
@@ -71,6 +76,14 @@ class Range(NamedTuple):
 
 def kind(node: Node) -> str:
     return node.op.partition(":")[0] if ":" in node.op else ""
+
+
+def letter_of(term: Node) -> str:
+    """The name of a variable or a function, or the stem of a sequence with its `_`."""
+    if kind(term) != "call":
+        return term.value if term.op == "variable" else ""
+    name, _, shape = term.op.removeprefix("call:").partition("_")
+    return f"{name}_" if shape.startswith(".") else name
 
 
 def binds(node: Node) -> bool:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from symcv.checking.manuscripts.facts import Equation, Fact, Kind, stem
-from symcv.checking.manuscripts.inside.letters import averaged, letter_of, not_random, range_letters, space_of
+from symcv.checking.manuscripts.inside.letters import averaged, not_random, range_letters, space_of
 from symcv.checking.manuscripts.inside.opener import Opener
+from symcv.checking.manuscripts.inside.vectors import checked
 from symcv.checking.manuscripts.terms import Notation, letters_of, name_of
 from symcv.checking.operators.arithmetic import where_defined
 from symcv.checking.operators.premises import Premise, unfolded
 from symcv.checking.operators.search import Search
-from symcv.checking.operators.trees import OUTCOME, binds, free_variables, is_trivial, kind, operators
+from symcv.checking.operators.trees import OUTCOME, binds, free_variables, is_trivial, kind, letter_of, operators
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, apply, subterms, variable
 from symcv.prover.decide import OutOfTime
@@ -127,17 +128,19 @@ class _Attempt:
         node = self.opener.tree(fact.node, {})
         for_all = (fact.for_all | _shared(node) if fact.defines else fact.for_all) - self.opener.notation.particular
         under = sorted(fact.under, key=lambda condition: condition.key)
-        return self._premise(
-            node,
-            for_all,
-            under,
-            is_everywhere=fact.kind is not Kind.LOCAL and not fact.is_occasional,
-            defines=bool(fact.defines),
-        )
+        is_everywhere = fact.kind is not Kind.LOCAL and not fact.is_occasional
+        premise = self._premise(node, for_all, under, is_everywhere=is_everywhere, defines=bool(fact.defines))
+        if fact.is_confined:
+            return replace(premise, for_all=frozenset(), for_each=frozenset())
+        if fact.kind is Kind.SUPPOSED:  # f(x) > 1 may be one case, at one point
+            subscripts = {name for term in subterms(node) if "_." in term.op for name in term.args[0].variables}
+            return replace(premise, for_each=premise.for_each & subscripts)
+        return premise
 
     def _of_equation(self, equation: Equation) -> Premise:
         parameters = {name: variable(f"{name}'") for name in equation.parameters}
         node = apply("=", *(self.opener.read(side, parameters) for side in (equation.left, equation.right)))
+        checked(node, self.opener.declared)
         for_all = _shared(node) - self.opener.notation.particular if equation.defines else frozenset()
         return self._premise(
             node, for_all | {each.value for each in parameters.values()}, [], is_everywhere=True, defines=True

@@ -37,6 +37,8 @@ _VARIANCE = re.compile(r"\\[a-z]+\*?\s*\{\s*[Vv]ar\s*\}")
 _UNION = re.compile(r"\\(?:bigcup|bigcap|exists|forall)(?![A-Za-z])")
 _COMPLEMENT = re.compile(r"(.+?)\^\s*(?:c|\{\s*(?:c|\\complement)\s*\})|\\(?:neg|lnot)\b(.+)", re.DOTALL)
 _BINDS_LOOSELY = re.compile(r"\\in\b|\\(?:exists|forall|big|text)|dots")  # then a comma or a cup may join no events
+_ROOT = re.compile(r"\^\s*\{\s*(?:1\s*/|\\[dt]?frac\s*\{?\s*1(?![0-9+-]\}))")
+_MAY_BE_EVENT = re.compile(r"\s*(?:\\(?:neg|bar|overline)\b|[A-E](?![A-Za-z])|\\math(?:cal|scr)\s*\{?[ABE])")
 _UNCLEAR = "it is unclear where the operand ends"
 
 
@@ -55,7 +57,7 @@ def mean(opener: Opener, text: str, bound: Bound) -> Node | None:
         end = group_end(operand, 0)
         if power := operand[end:].strip():
             is_one_term = operand[0] == "[" and len(split_at(inside_of(operand[:end]), "+", "-")) == 1
-            if not (power[0] == "^" and (is_one_term or "/" in power or "frac" in power)):
+            if not (power[0] == "^" and (is_one_term or _ROOT.match(power))):
                 raise InputError("E(X - m)^2 may be the mean of a square")
             return opener.unknown(text[: text.rindex(power)].strip(), bound) ** opener.read(power[1:], bound)
         operand = inside_of(operand)
@@ -67,7 +69,8 @@ def mean(opener: Opener, text: str, bound: Bound) -> Node | None:
     opener.drawn |= drawn
     point = fresh()
     inner = {x: value for x, value in bound.items() if not (r"\sim" in scripts and x in drawn)} | {OUTCOME.value: point}
-    name = "given" if has_relation(condition) else "field" if condition else "under" if scripts else "plain"
+    is_field = condition and not _MAY_BE_EVENT.match(condition)
+    name = "given" if has_relation(condition) else "field" if is_field else "under" if condition or scripts else "plain"
     parts = [_event(opener, condition, inner) if name == "given" else opener.raw(condition, bound)] * bool(condition)
     parts += [opener.raw(scripts, bound)] * bool(scripts)
     op = f"mean:{name}{law}{' with a subscript' * bool(scripts)}"
@@ -96,6 +99,8 @@ def _event(opener: Opener, text: str, bound: Bound) -> Node:
     """Its indicator."""
     text = re.sub(r"\\(?:text|mbox|mathrm)\s*\{\s*(and|or)\s*\}", r"\\l\1 ", text).strip()
     while text.startswith(("(", "[", "{", r"\{")) and group_end(text, 0) == len(text):
+        if "," in text and not has_relation(inside := inside_of(text)) and len(split_at(inside, ",")) > 1:
+            break  # the brackets of an interval
         text = inside_of(text).strip()
     if union := _UNION.match(text):
         return _union(opener, union[0], text[union.end() :], bound)

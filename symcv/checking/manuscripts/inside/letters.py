@@ -7,12 +7,13 @@ from symcv.checking.manuscripts.facts import Fact, Kind, stem
 from symcv.checking.manuscripts.inside.opener import Opener
 from symcv.checking.manuscripts.terms import Notation
 from symcv.checking.operators.normal import Space
-from symcv.checking.operators.trees import free_variables, kind
-from symcv.core.tree import Node, subterms
+from symcv.checking.operators.trees import free_variables, kind, letter_of
+from symcv.core.tree import Node, number, subterms, variable
 
 _ESTIMATE = ".*(?:hat|bar|tilde|check).*"
 _LOOKS_RANDOM = re.compile(f"(?:[NSUVWXYZguvwxyz]|theta|xi|tau|zeta|omega|phi)(?:prime|bold)*(?:_.*)?|{_ESTIMATE}")
 _STEP_SIZES = ("eta", "alpha", "gamma")
+_MATRICES = (*"ABCDHIKMPQW", "Sigma", "Lambda", "Delta")
 _WEIGHTS = (*_STEP_SIZES, "beta", "lambda")
 
 
@@ -35,7 +36,7 @@ def not_random(goal: Node, others: list[Node], opener: Opener, facts: list[Fact]
         variables = goal.variables.union(*(node.variables for node in others))
         fixed |= {name for name in variables if re.fullmatch("[a-z]+", name) and not re.fullmatch(_ESTIMATE, name)}
     random = set(map(stem, opener.notation.random | opener.drawn))
-    fixed = {name for name in fixed if name and stem(name) not in random}
+    fixed = {name for name in fixed if name[:1].isalpha() and stem(name) not in random}
     for letters in (_letters(mean.args[0]) for mean in all_means):  # something in each is random
         fixed -= letters - indices if letters <= fixed else set()
     return frozenset(fixed)
@@ -51,30 +52,39 @@ def range_letters(node: Node, *ranges: str) -> frozenset[str]:
     return frozenset().union(*map(free_variables, parts))
 
 
-def letter_of(term: Node) -> str:
-    """The name of a variable or a function, or the stem of a sequence with its `_`."""
-    if kind(term) != "call":
-        return term.value if term.op == "variable" else ""
-    name, _, shape = term.op.removeprefix("call:").partition("_")
-    return f"{name}_" if shape.startswith(".") else name
-
-
 def space_of(goal: Node, others: list[Node], notation: Notation) -> Space:
     """A letter is a scalar if it is compared, divided by or named as a step size, and never stands alone in a norm."""
     terms = list(subterms(goal, *others))
-    numbers = [goal, *(node for node in others if node.op != "=")]
-    numbers += [term.args[-1] for term in terms if term.op in ("div", "sqrt")]
-    scalars = {term.value or term.op for node in numbers for term in _outside(node, "call", "norm", "inner", ends=True)}
-    scalars |= {term.value or term.op for term in terms if stem(letter_of(term)) in _WEIGHTS}
+    compared = [term for term in _bare(*(node for node in others if node.op != "=")) if letter_of(term).islower()]
+    divisors = _bare(*(term.args[-1] for term in terms if term.op in ("div", "sqrt")))
+    guessed = [*compared, *divisors, *(term for term in terms if stem(letter_of(term)) in _WEIGHTS)]
+    has_functions = any(term.op.startswith("norm:L") for term in terms)  # then any letter may be one
+    declared = set(map(stem, notation.not_numbers))
+    numbers = [*_bare(goal), *(() if has_functions else guessed)]
+    scalars = {term.value or term.op for term in numbers if stem(letter_of(term)) not in declared}
     scalars -= {
         name for term in terms if kind(term) in ("norm", "inner") for arg in term.args for name in _summands(arg)
     }
     is_own = notation.marks - {"P"} == {"inner product"} and not any(term.op == "norm:2" for term in subterms(goal))
-    return Space(
-        frozenset(scalars),
-        frozenset(f"call:{name}_." for name in notation.independent),
-        frozenset({"norm:2", "norm:"} if is_own else {"norm:2"}),
+    normed = (_bare(*term.args) for term in terms if term.op in ("norm:2", "norm:"))
+    letters = [
+        {stem(letter_of(each)) for each in bare if (each.value or each.op) not in scalars} - {""} for bare in normed
+    ]
+    has_matrices = any(
+        all(name[0].isupper() for name in names) and any(name in declared or name in _MATRICES for name in names)
+        for names in letters
     )
+    euclidean = frozenset(() if has_matrices else {"norm:2", "norm:"} if is_own else {"norm:2"})
+    return Space(frozenset(scalars), frozenset(map(_sequence, notation.independent)), euclidean)
+
+
+def _sequence(listed: tuple[str, ...]) -> tuple[str, tuple[Node, ...]]:
+    """From its letter and the ends that it was listed with."""
+    return f"call:{listed[0]}_.", tuple(number(int(end)) if end.isdigit() else variable(end) for end in listed[1:])
+
+
+def _bare(*roots: Node) -> list[Node]:
+    return [term for root in roots for term in _outside(root, "call", "norm", "inner", ends=True)]
 
 
 def _of_kind(wanted: str, roots: Iterable[Node]) -> list[Node]:
@@ -82,7 +92,7 @@ def _of_kind(wanted: str, roots: Iterable[Node]) -> list[Node]:
 
 
 def _letters(node: Node) -> set[str]:
-    return {name for name in map(letter_of, subterms(node)) if name and name[0] not in "#~"}
+    return {name for name in map(letter_of, subterms(node)) if name[:1].isalpha()}
 
 
 def _outside(node: Node, *kinds: str, ends: bool = False) -> Iterator[Node]:

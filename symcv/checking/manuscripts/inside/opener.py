@@ -6,12 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from symcv.checking.manuscripts.chains import NAME, group_end, has_relation, outermost, split_at, split_at_commas
+from symcv.checking.manuscripts.facts import stem
 from symcv.checking.manuscripts.inside import chance, ranges
+from symcv.checking.manuscripts.inside.vectors import checked
 from symcv.checking.manuscripts.terms import OPERATOR, Notation, inside_of, letters_of, name_of, read_term, spelling_of
 from symcv.checking.operators.trees import OUTCOME, Bound, bind, fresh
 from symcv.core.derivatives import without_derivatives
 from symcv.core.errors import InputError
-from symcv.core.tree import ONE, E, Node, add, apply, multiply, number, subterms, variable
+from symcv.core.tree import ONE, ZERO, E, Node, add, apply, multiply, number, subterms, variable
 from symcv.syntax.names import GREEK, is_indexed_by
 
 _BINDERS = {"sum": "total:run", "product": "times:run", "integral": "total:span"}
@@ -23,8 +25,8 @@ _CALL = re.compile(
     (?:\s*\^\s*\{{\s*\((?P<upper>[^()]*)\)\s*\}}(?P<lower>\s*_\s*(?:\w|\{{[^{{}}]*\}}))?)?\s*(?P<bracket>[(\[].*)?""",
     re.VERBOSE | re.DOTALL,
 )
-_LETTER = "|".join([*sorted(GREEK, key=lambda name: (-len(name), name)), "[A-Za-z]"])
-_SUMMAND = re.compile(rf"(?P<sign>^|plus|minus)(?P<factor>[0-9]*)(?P<letter>{_LETTER})?(?=plus|minus|$)")
+_LETTER = re.compile("|".join([*sorted(GREEK, key=lambda name: (-len(name), name)), "[A-Za-z]"]))
+_SUMMAND = re.compile(rf"(?P<sign>^|plus|minus)(?P<factor>[0-9]*)(?P<letter>{_LETTER.pattern})?(?=plus|minus|$)")
 
 
 @dataclass
@@ -37,6 +39,7 @@ class Opener:
     spellings: dict[str, list[str]] = field(default_factory=dict)  # of E and of P, each of which may be another law
 
     def __post_init__(self) -> None:
+        self.declared = set(map(stem, self.notation.not_numbers))
         self.notation = replace(self.notation, not_numbers=frozenset(), reads_vectors=True)
 
     def read(self, text: str, bound: Bound) -> Node:
@@ -48,10 +51,14 @@ class Opener:
             return self.unknown(unknown.source, bound) if unknown else self.name(node.value, bound)
         if node.op in _BINDERS:
             ends = [self.tree(end, bound) for end in node.args[2:]]
+            if node.op != "integral" and (node.args[1].value == "p" or not all(map(ranges.is_whole, ends))):
+                raise InputError("it may run over primes, or up to a real number")
             point, inner = self.take(node.args[1].value, self.notation.letters(node.args[0]), bound)
             return bind(_BINDERS[node.op], point, self.tree(node.args[0], inner), *ends)
         if node.op == "pow" and node.args[0] is E:
-            return apply("exp", self.tree(node.args[1], bound))
+            return self.tree(apply("exp", node.args[1]), bound)
+        if _may_be_notation(node, bound):
+            raise InputError("it may not be arithmetic")
         if node.op == "derivative":
             return self.tree(without_derivatives(node), bound)
         if node.op == "limit":
@@ -62,11 +69,13 @@ class Opener:
         with suppress(InputError):
             for reader in chance.mean, ranges.big_operator, ranges.integral, ranges.size, _of_vectors, _call:
                 if (node := reader(self, source, bound)) is not None:
-                    return node
+                    return checked(node, self.declared)
         return self.raw(source, bound)
 
     def take(self, letter: str, inside: frozenset[str], bound: Bound) -> tuple[Node, Bound]:
         """Bind a letter, for a body that has the letters `inside`."""
+        if not letter.isidentifier() or letter == "P":
+            raise InputError("it is unclear what depends on the index")
         for name in inside - {letter}:
             shows_it = any(each == letter or is_indexed_by(each, letter) for each in self.definitions.get(name, ()))
             if shows_it and not is_indexed_by(name, letter):
@@ -79,12 +88,17 @@ class Opener:
         """A variable, a term of a sequence or, with a `mark` for its shape, a call."""
         if name in bound and not mark:
             return bound[name]
-        stem, _, subscript = name.partition("_")
+        letter, _, subscript = name.partition("_")
         shape, indices = self._indices(subscript, bound) if subscript and name not in bound else ("", [])
-        head = bound.get(name) or bound.get(stem)
+        kin = [name, letter, *[f"{letter}bold"] * bool(subscript), *[letter.replace("prime", "")] * bool(mark)]
+        head = next((bound[each] for each in kin if each in bound), None)
         outcome = [bound.get(OUTCOME.value, OUTCOME)] if head is None and self.is_random(name) else []
         args = [*([head] if head else []), *indices, *arguments, *outcome]
-        return apply(f"call:{'#' if head else stem}_{shape}{mark}", *args) if args or shape else variable(name)
+        return (
+            apply(f"call:{'#' if name in bound else letter}_{shape}{mark}", *args)
+            if args or shape or mark
+            else variable(name)
+        )
 
     def raw(self, text: str, bound: Bound, *, may_be_random: bool = True) -> Node:
         letters = [self.name(name, bound) for name in sorted(letters_of(text)) if name.isidentifier()]
@@ -100,8 +114,9 @@ class Opener:
         with suppress(InputError):
             node = read_term(text, self.notation)
             products = (term.args for term in subterms(node) if term.op == "mul")
-            if not has_relation(text) and all(sum(map(may_be_matrix, factors)) <= 1 for factors in products):
-                return self.tree(node, bound)
+            commutes = r"\times" not in text and all(sum(map(may_be_matrix, factors)) <= 1 for factors in products)
+            if commutes and not has_relation(text):
+                return checked(self.tree(node, bound), self.declared)
         return self.raw(text, bound)
 
     def _indices(self, subscript: str, bound: Bound) -> tuple[str, list[Node]]:
@@ -109,18 +124,34 @@ class Opener:
         shape, found = "", list[Node]()
         for part in subscript.split("_"):
             summands = [each for each in _SUMMAND.finditer(part) if each["factor"] or each["letter"]]
-            if "".join(each[0] for each in summands) == part:
+            letters = re.sub("max|min(?:us)?|plus", "", part)
+            hidden = [
+                point for name, point in bound.items() if name in letters and name not in _LETTER.findall(letters)
+            ]
+            if (whole := re.sub("^(hat|bar|tilde)(.+)", r"\2\1", part)) in bound:
+                shape += "."
+                found.append(bound[whole])
+            elif "".join(each[0] for each in summands) == part and not (hidden or re.match("1[A-Za-z]$", part)):
                 shape += "."
                 found.append(add(self._summand(each, bound) for each in summands))
             else:  # a label, or indices side by side
                 shape += ".." if re.fullmatch("[i-lst]{2}", part) else part
-                found += [self.name(x, bound) for x in re.findall(_LETTER, re.sub("max|min(?:us)?|plus", "", part))]
+                found += [self.name(x, bound) for x in _LETTER.findall(letters)] + hidden
         return shape, found
 
     def _summand(self, summand: re.Match[str], bound: Bound) -> Node:
         letter = self.name(summand["letter"], bound) if summand["letter"] else ONE
         size = multiply([number(int(summand["factor"] or 1)), letter])
         return -size if summand["sign"] == "minus" else size
+
+
+def _may_be_notation(node: Node, bound: Bound) -> bool:
+    """As in an iterate x^0, an increment or a Laplacian, and the imaginary unit in an exponent."""
+    if node.op == "pow":
+        return node.args[1] is ZERO
+    if node.op == "exp":
+        return "i" in node.variables and "i" not in bound
+    return node.op == "mul" and any(factor.value in ("Delta", "nabla") for factor in node.args[:-1])
 
 
 def _of_vectors(opener: Opener, text: str, bound: Bound) -> Node | None:
@@ -144,4 +175,7 @@ def _call(opener: Opener, text: str, bound: Bound) -> Node | None:
         return None
     written = [call["upper"]] * bool(call["upper"]) + (split_at(inside_of(bracket), *separators) if bracket else [])
     mark = "∇" * bool(call["nabla"]) + "^" * bool(call["upper"]) + bracket[:1] + "".join(separators)
+    if call["head"].count("_") > 1 and name not in bound:  # its name does not show how the subscripts nest
+        head, _, subscript = call["head"].partition("_")
+        name, mark, written = name_of(head), f"_{mark}", [subscript, *written]
     return opener.name(name, bound, mark, *(opener.argument(each, bound) for each in written))

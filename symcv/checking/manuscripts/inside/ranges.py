@@ -3,15 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from symcv.checking.manuscripts.chains import NAME, Chain, group_end, is_name, outermost, past_scripts, split_at_commas
-from symcv.checking.manuscripts.terms import letters_of, name_of, read_term
+from symcv.checking.manuscripts.chains import (
+    Chain,
+    group_end,
+    has_relation,
+    is_name,
+    outermost,
+    past_scripts,
+    split_at,
+    split_at_commas,
+)
+from symcv.checking.manuscripts.terms import INDICATOR, name_of, names_in, read_term
 from symcv.checking.operators.trees import Bound, bind, fresh
 from symcv.core.errors import InputError
 from symcv.core.tree import INFINITY, ONE, Node, apply, subterms
+from symcv.syntax.names import is_indexed_by
 
 if TYPE_CHECKING:
     from symcv.checking.manuscripts.inside.opener import Opener
@@ -23,7 +33,10 @@ _DIFFERENTIAL = re.compile(
     re.VERBOSE,
 )
 _SIZE = re.compile(r"(?:\||\\lvert)\s*(\\math(?:cal|scr)\s*\{?\w\}?|[A-Z])\s*(?:\||\\rvert)")
-_COUNTERS = frozenset("ijklmnt")
+_COUNTERS = frozenset("ijklmnrst")
+_ALIKE = ("ijkl", "st", "xyz", "uv")
+_MEASURE = re.compile(r"(?:\\(?:mu|nu|pi|lambda|rho|sigma)|[FPQ])\s*\(")
+_FUNCTIONS = frozenset({*"fghuvw", "phi", "psi", "rho"})  # letters that are written without their argument
 _ORDER = {"<", "<=", ">", ">="}
 
 
@@ -34,9 +47,14 @@ def big_operator(opener: Opener, text: str, bound: Bound) -> Node | None:
     start = past_scripts(text, head.end())
     scripts, body = text[head.end() : start], read_term(text[start:], opener.notation)
     kind, is_least = {"sum": "total", "prod": "times"}.get(head[1], "sup"), head[1] in ("inf", "min")
-    has_loose_factor = body.op == "mul" and opener.notation.letters(body.args[-1]).isdisjoint(letters_of(scripts))
+    later = (_indices(text[each.end() : past_scripts(text, each.end())]) for each in _BIG.finditer(text, start))
+    indices = _indices(scripts) if kind != "total" else []
+    has_loose_factor = kind != "total" and (
+        any(set(each) & set(indices) for each in later)
+        or (body.op == "mul" and opener.notation.letters(body.args[-1]).isdisjoint(map(name_of, indices)))
+    )
     has_loose_term = kind == "times" and body.op == "add" and group_end(text, start) < len(text)
-    if has_loose_term or (has_loose_factor and kind != "total"):
+    if has_loose_term or has_loose_factor:
         raise InputError("it is unclear where the operand ends")
     signed = -body if is_least else body
     node = over(opener, kind, scripts, opener.notation.letters(body), bound, lambda inner: opener.tree(signed, inner))
@@ -54,27 +72,60 @@ def over(
 ) -> Node:
     """An operator on the range that its scripts give. `inside` are the letters of its body."""
     lower, upper = (_script(scripts, sign) for sign in "_^")
-    chain, (first, *others) = Chain(lower), split_at_commas(lower)
-    if others and all(map(is_name, (first, *others))) and not upper:
+    chain, (first, *others) = Chain(lower), _indices(scripts)
+    if others:
         rest = f"_{{{','.join(others)}}}"
         return over(opener, kind, f"_{{{first}}}", inside, bound, lambda b: over(opener, kind, rest, inside, b, body))
-    is_between = chain.is_bounding and not upper
-    index = NAME.match(chain.sides[1] if is_between else re.sub(r"^\\(?:lVert|\|)\s*", "", lower))
-    if not index or (others and ":" not in first):
-        raise InputError("it is unclear what the index is")
-    point, inner = opener.take(letter := name_of(index[0]), inside, bound)
-    if ends := _ends(chain, upper, is_counter=kind != "sup" or (letter in _COUNTERS and chain.sides[0] == "1")):
+    letter = name_of(first)
+    others_named = {name_of(side) for side in chain.sides if is_name(side) and not upper} - {letter, *bound}
+    partners = {other for other in others_named if any(name == other or is_indexed_by(name, other) for name in inside)}
+    if any(letter in alike and partners & set(alike) for alike in _ALIKE):
+        raise InputError("it is unclear whether it runs over pairs")
+    point, inner = opener.take(letter, inside, bound)
+    is_counter = letter in _COUNTERS and (kind != "sup" or (letter not in "rst" and chain.sides[0] == "1"))
+    if ends := _ends(chain, upper, is_counter=is_counter):
         parts = [INFINITY if end.strip("+ ") == r"\infty" else opener.read(end, bound) for end in ends]
-        return bind(f"{kind}:run", point, body(inner), *parts)
-    if kind == "sup" and chain.signs and set(chain.signs) <= _ORDER and not upper and letter not in _COUNTERS - {"t"}:
+        if all(map(is_whole, parts)):
+            return bind(f"{kind}:run", point, body(inner), *parts)
+    if (
+        kind == "sup"
+        and chain.signs
+        and set(chain.signs) <= _ORDER
+        and not upper
+        and letter not in _COUNTERS - set("rst")
+    ):
         with suppress(InputError):
             sides = [opener.read(side, inner) for side in chain.sides]
             links = (apply(sign, *sides[i : i + 2]) for i, sign in enumerate(chain.signs))
             return bind("sup:where", point, body(inner), *links)
     # The letter stays in the name of a range that is not given, as two letters may run over two sets.
-    members = lower.removeprefix(index[0]).strip()
+    members = lower.removeprefix(first).strip()
     members_of = opener.raw(f"{members}^{upper}", inner, may_be_random=False)
     return bind(f"{kind}:set", point, body(inner), Node(members_of.op + letter * (not members), members_of.args))
+
+
+def _indices(scripts: str) -> list[str]:
+    """As they are written."""
+    lower = _script(scripts, "_")
+    if all(map(is_name, names := split_at_commas(lower))):
+        return [name.strip() for name in names]
+    head = split_at(lower, ":", r"\colon")[0]
+    chain = Chain(head)
+    side = chain.sides[1] if len(chain.sides) == 3 and set(chain.signs) <= _ORDER else chain.sides[0]
+    side = re.sub(r"^(?:\\lVert|\\?\|)(.*?)(?:\\rVert|\\?\|)(?:_\w)?$", r"\1", side.strip()).strip()
+    if not is_name(side) or len(chain.sides) > 3 or len(split_at_commas(head)) > 1:
+        raise InputError("it is unclear what the index is")
+    return [side]
+
+
+def is_whole(end: Node) -> bool:
+    """By its form. The x of `n <= x` may be any real number."""
+    if end.op in ("add", "neg", "mul", "min", "max", "pow"):
+        return all(map(is_whole, end.args))
+    if end.op == "variable":
+        return end.value not in (*"xyzXYQ", "lambda")
+    is_integer = end.rational is not None and end.rational.denominator == 1
+    return is_integer or end is INFINITY or end.op in ("floor", "ceiling") or end.op.startswith(("call:", "total:set"))
 
 
 def _ends(chain: Chain, upper: str, *, is_counter: bool) -> tuple[str, str] | None:
@@ -98,17 +149,27 @@ def integral(opener: Opener, text: str, bound: Bound) -> Node | None:
         raise InputError("it is unclear what is integrated")
     body, letter = read_term(text[start : mark.start()], opener.notation), name_of(mark["letter"])
     letters = opener.notation.letters(body)
+    is_contour = not all(ends) and (letter in ("z", "zeta") or "amma" in ends[0])
+    may_run_back = mark["measure"] and all(ends) and ends[0] != "0" and "infty" not in "".join(ends)
+    has_set = any(not has_relation(_script(text[each.end() :], "_") or "=") for each in INDICATOR.finditer(text))
+    if is_contour or may_run_back or has_set or (mark["measure"] and not _MEASURE.match(mark["measure"])):
+        raise InputError("it may not be an integral of a function against a measure")
     if letter in letters or (all(ends) and len(letter) == 1):
         point, inner = opener.take(letter, letters, bound)
+        bare = {name for name, is_called in names_in(text[start:]) if not is_called} & _FUNCTIONS - {letter, *bound}
+        inner = {**inner, **_as_functions(opener, bare, point, bound)}
         if all(ends) and not mark["measure"]:
             return bind("total:span", point, opener.tree(body, inner), *(opener.read(end, bound) for end in ends))
         measure = mark["measure"]
     else:  # against a measure, any letter may be a function, except p or q in an exponent
         exponents = {name for term in subterms(body) if term.op == "pow" for name in term.args[1].variables}
         point, measure = fresh(), mark[0]
-        functions = (name for name in letters - (exponents & {"p", "q"}) if name.isidentifier())
-        inner = {**bound, **{name: apply(f"call:{name} at", opener.name(name, bound), point) for name in functions}}
+        inner = {**bound, **_as_functions(opener, letters - (exponents & {"p", "q"}), point, bound)}
     return bind("total:measure", point, opener.tree(body, inner), opener.raw(f"{text[:start]} {measure}", bound))
+
+
+def _as_functions(opener: Opener, names: Iterable[str], point: Node, bound: Bound) -> Bound:
+    return {name: apply(f"call:{name} at", opener.name(name, bound), point) for name in names if name.isidentifier()}
 
 
 def _script(scripts: str, sign: str) -> str:

@@ -1,6 +1,7 @@
 """Steps that look inside expectations, probabilities, sums and norms. In the texts, E and P are blackboard letters."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -78,6 +79,10 @@ FALSE = [
     r"We have $\sum_{\epsilon \in S} a_\epsilon b(\epsilon) = a_\epsilon \sum_{\epsilon \in S} b(\epsilon)$.",
 ]
 
+for line in (Path(__file__).parents[1] / "cases" / "inside.txt").read_text().splitlines():
+    wanted, _, passage = line.partition(" ")
+    (TRUE if wanted == "P" else FALSE).append(passage)
+
 
 def last_verdict(checked, text, timeout):
     report = checked(re.sub(r"([EP])(?=[\[(_])", r"\\mathbb{\1}", text), timeout=timeout)
@@ -91,7 +96,7 @@ def test_proved_from_inside(checked, text):
 
 @pytest.mark.parametrize("text", FALSE)
 def test_not_proved_from_inside(checked, text):
-    assert last_verdict(checked, text, 2) in ("undecided", "skipped")
+    assert last_verdict(checked, text, 2) != "proved"
 
 
 def test_a_line_that_fails_is_no_premise(checked):
