@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from math import floor, log2, log10
+from math import ceil, floor, log2, log10
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from flint import arb, fmpz
@@ -181,17 +181,16 @@ def _neighbours(x: arb, digits: int, rounding: Rounding) -> tuple[Digits, list[D
     scaled, exponent = _scale(x, digits)
     halves = _floor((2 * scaled + 0.5).mid())
     gap = 2 * scaled - halves
-    sides = [1] * 3 if gap > 0 else [-1] * 3 if gap < 0 else [0] * 3 if gap.is_zero() else [-1, 0, 1]
+    sides = [1] if gap > 0 else [-1] if gap < 0 else [0] if gap.is_zero() else [-1, 0, 1]
 
     def result(side: int) -> Digits:
         # Every boundary is a multiple of 1/2, so the odd quarter beside it stands for all values on that side.
-        value = Fraction(2 * halves + side, 4)
-        extra = int(value >= 10**digits)
-        value /= 10**extra
-        mantissa = round(value) if rounding == "nearest" else floor(value) if rounding == "down" else -floor(-value)
+        extra = int(2 * halves + side >= 4 * 10**digits)
+        value = Fraction(2 * halves + side, 4 * 10**extra)
+        mantissa = round(value) if rounding == "nearest" else floor(value) if rounding == "down" else ceil(value)
         return Digits(mantissa, exponent + extra).trimmed(mantissa == 10**digits)
 
-    return Digits(5 * halves, exponent - 1), [result(side) for side in sides]
+    return Digits(5 * halves, exponent - 1), [result(side) for side in sides] * (3 // len(sides))
 
 
 def _narrow(resolved: Node, digits: int) -> arb:

@@ -26,7 +26,8 @@ def check(*files: Name, root: Name | None = None, timeout: float = TIMEOUT, prog
     """Check the claims of LaTeX or Markdown manuscripts. Nothing in them is executed.
 
     Includes must lie under `root`, by default each manuscript's own folder. `timeout` is the time in seconds for each
-    question put to the prover. `progress` gets the work done so far and the total.
+    question put to the prover. A look inside a step's terms gets twice that. `progress` gets the work done so far and
+    the total.
     """
     return decide([item for file in files for item in read(file, root)], timeout, progress)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NoReturn
 
-from symcv.core.verdicts import Verdict
+from symcv.core.verdicts import Judged, Verdict
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Skipped:
 
 
 @dataclass(frozen=True)
-class Checked:
+class Checked(Judged):
     """One link of a formula. An undecided one has a `witness` too, if it fails there as it was read."""
 
     file: str
@@ -35,9 +35,6 @@ class Checked:
     def read_as(self) -> str:
         parts = {"given": self.given, "using": self.premises}
         return "  ".join([self.statement, *(f"{word} {', '.join(part)}" for word, part in parts.items() if part)])
-
-    def __bool__(self) -> NoReturn:
-        raise TypeError("a checked claim is neither true nor false, since it may be undecided; compare its .verdict")
 
 
 @dataclass(frozen=True, repr=False)

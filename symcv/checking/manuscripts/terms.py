@@ -121,13 +121,14 @@ def name_of(text: str) -> str:
         return "".join(text.split())
 
 
-def names_in(text: str) -> list[tuple[str, bool]]:
+@lru_cache(maxsize=1 << 12)
+def names_in(text: str) -> tuple[tuple[str, bool], ...]:
     """Each name, and whether a bracket follows it. Letters in subscripts count too."""
     text = re.sub(rf"(?!\\mathbf\s*\{{\s*[A-DF-OQ-Za-z]\s*\}})(?:{_FONT})\{{[^{{}}]*\}}", " 0 ", text)
     text = re.sub(r"\\math(?:cal|scr)\s*(?:\{\s*([A-Z])\s*\}|([A-Z]))", r"\\mathcal{\1\2}", text)
     fonts = {match.end() for match in re.finditer(r"\\mathcal\{", text)}  # a script letter is not the plain one
     names = (NAME.match(text, token.start()) for token in TOKEN.finditer(text) if token.start() not in fonts)
-    return [(name_of(name[0]), bool(_OPENS.match(text, name.end()))) for name in names if name]
+    return tuple((name_of(name[0]), bool(_OPENS.match(text, name.end()))) for name in names if name)
 
 
 def letters_of(*texts: str) -> frozenset[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from symcv.checking.manuscripts.facts import Equation, Fact, Kind, stem
-from symcv.checking.manuscripts.inside.letters import averaged, not_random, range_letters, space_of
+from symcv.checking.manuscripts.inside.letters import averaged, not_random, range_letters, space_of, subscript_letters
 from symcv.checking.manuscripts.inside.opener import Opener
 from symcv.checking.manuscripts.inside.vectors import checked
 from symcv.checking.manuscripts.terms import Notation, letters_of, name_of
@@ -133,8 +133,7 @@ class _Attempt:
         if fact.is_confined:
             return replace(premise, for_all=frozenset(), for_each=frozenset())
         if fact.kind is Kind.SUPPOSED:  # f(x) > 1 may be one case, at one point
-            subscripts = {name for term in subterms(node) if "_." in term.op for name in term.args[0].variables}
-            return replace(premise, for_each=premise.for_each & subscripts)
+            return replace(premise, for_each=premise.for_each & subscript_letters(node))
         return premise
 
     def _of_equation(self, equation: Equation) -> Premise:

@@ -25,8 +25,7 @@ def not_random(goal: Node, others: list[Node], opener: Opener, facts: list[Fact]
     means, all_means = (_of_kind("mean", roots) for roots in ([goal], [goal, *others]))
     if not all_means:
         return None
-    indices = {name for call in _of_kind("call", [goal]) if "." in call.op for name in call.args[0].variables}
-    indices |= range_letters(goal, ":run", ":set")
+    indices = subscript_letters(goal) | range_letters(goal, ":run", ":set")
     placed = {name for fact in facts if fact.kind is not Kind.LINE for name in fact.subjects if "_" not in name}
     outside = set(map(letter_of, _outside(goal, "mean"))) if means else set()
     names = outside | placed | indices | opener.indices | {f"{name}_" for name in _STEP_SIZES}
@@ -45,6 +44,11 @@ def not_random(goal: Node, others: list[Node], opener: Opener, facts: list[Fact]
 def averaged(goal: Node) -> set[str]:
     """The letters under the means."""
     return {name for mean in _of_kind("mean", [goal]) for name in _letters(mean)}
+
+
+def subscript_letters(node: Node) -> frozenset[str]:
+    sequences = (call for call in _of_kind("call", [node]) if letter_of(call).endswith("_"))
+    return frozenset().union(*(index.variables for call in sequences for index in call.args[:1]))
 
 
 def range_letters(node: Node, *ranges: str) -> frozenset[str]:
