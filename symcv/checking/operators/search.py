@@ -1,6 +1,7 @@
 """The search: put a claim to the prover, and failing that try each way of reducing it."""
 
 import time
+from functools import cache
 
 from symcv.algebra.polynomials import expand
 from symcv.checking.operators import lemmas, reductions
@@ -32,6 +33,7 @@ class Search:
         self.premises: list[Premise] = []
         self.points: dict[Node, Range] = {}  # the variables of the binders that have been opened
         self.entered: list[Node] = []  # the terms whose tangent is being taken
+        self._claim = cache(lambda goal, given: claim_of(goal, given, self.normal(given)))
         self._verdicts: dict[Claim, Verdict | None] = {}
 
     def run(self, goal: Node, premises: list[Premise]) -> bool:
@@ -59,7 +61,7 @@ class Search:
         """None where the hypotheses cannot hold."""
         if (left := self.end - time.monotonic()) <= 0:
             raise OutOfTime
-        claim = claim_of(goal, given, self.normal(given))
+        claim = self._claim(goal, given)
         if claim not in self._verdicts:
             self._verdicts[claim] = verdict_on(claim, min(left, self.patience))
         return self._verdicts[claim]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 from symcv.checking.manuscripts.facts import Equation, Fact, Kind, stem
@@ -55,16 +56,18 @@ class _Attempt:
         definitions |= {name_of(e.left): letters_of(e.right) for e in problem.equations if not e.parameters}
         self.opener = Opener(notation, definitions)
         # A first reading shows how the letters are used, and so which of them are random in the second.
-        self.goal = self.opener.tree(problem.statement, {})
+        self.tree = cache(lambda node: self.opener.tree(node, {}))
+        self.goal = self.tree(problem.statement)
         for fact in problem.facts:
             if fact.defines:
-                self.opener.tree(fact.node, {})
+                self.tree(fact.node)
         self.indices = frozenset(self.opener.indices)
         self.sources = self._sources()
         self.fixed = not_random(self.goal, [s.premise.node for s in self.sources], self.opener, problem.facts)
         if self.fixed is not None:
             self.opener.is_random = self._is_random
-            self.goal = self.opener.tree(problem.statement, {})
+            self.tree.cache_clear()
+            self.goal = self.tree(problem.statement)
             self.sources = self._sources()
         self.search = Search(space_of(self.goal, [s.premise.node for s in self.sources], notation), seconds)
 
@@ -125,7 +128,7 @@ class _Attempt:
         return _linked(self.goal, [source for source in found if set(source.premise.node.args) != set(self.goal.args)])
 
     def _of_fact(self, fact: Fact) -> Premise:
-        node = self.opener.tree(fact.node, {})
+        node = self.tree(fact.node)
         for_all = (fact.for_all | _shared(node) if fact.defines else fact.for_all) - self.opener.notation.particular
         under = sorted(fact.under, key=lambda condition: condition.key)
         is_everywhere = fact.kind is not Kind.LOCAL and not fact.is_occasional
@@ -155,15 +158,13 @@ class _Attempt:
         for_each = (
             (indices & self.indices) - for_all - self.opener.notation.particular - range_letters(self.goal, ":run")
         )
-        in_force = {
-            f.node: self.opener.tree(f.node, {}) for f in self.problem.facts if f.kind is not Kind.LINE and not f.under
-        }
+        in_force = {f.node: self.tree(f.node) for f in self.problem.facts if f.kind is not Kind.LINE and not f.under}
         ranges = [
             each for each, tree in in_force.items() if tree.variables & (for_all | for_each) and not operators(tree)
         ]
         if is_everywhere and {stem(letter_of(call)) for call in calls}.isdisjoint(map(stem, self.opener.drawn)):
             for_all |= {OUTCOME.value}
-        trees = {each: self.opener.tree(each, {}) for each in under + ranges if not is_trivial(each)}
+        trees = {each: self.tree(each) for each in under + ranges if not is_trivial(each)}
         conditions = (
             tree for each, tree in trees.items() if each not in in_force or tree.variables & (for_all | for_each)
         )
