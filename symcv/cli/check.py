@@ -43,6 +43,8 @@ def check(
 
         if len(files) > 1:
             raise InputError("check a .py file by itself, apart from other files")
+        if root or quiet:
+            raise InputError("--root and --quiet are for manuscripts, not for a .py file")
         audit = audit_file(files[0], **limit)
         present(audit, tex, json)
         verdicts = {finding.verdict for finding in audit} | {Verdict.REFUTED for finding in audit if finding.faults}

@@ -3,7 +3,10 @@
 | Stage | Modules | Result |
 |---|---|---|
 | Walk the files | `sources`, `markdown`, `macros`, `walking` | words, mathematics, breaks and comments |
-| Find the statements | `chains`, `displays`, `wording`, `sentences` | clauses, each formula with its role |
-| Carry the context | `notation`, `terms`, `facts`, `context`, `declarations`, `reading` | steps with their hypotheses |
-| Decide | `deciding`, `api` | verdicts |
+| Find the formulas | `chains`, `layout`, `displays`, `verbal` | chains of relations |
+| Give each a role | `wording`, `sentences`, `asides`, `introductions` | claims, conditions and mere mentions |
+| Read the terms | `terms`, `transposes` | trees, with an unknown for what cannot be read |
+| Carry the context | `facts`, `scopes`, `declarations`, `clauses`, `directives`, `steps`, `reading` | steps |
+| Weigh the prose | `tone`, `restrictions`, `doubts` | reasons not to call a failing step false |
+| Decide | `deciding`, `inside`, `results`, `api` | verdicts |
 """

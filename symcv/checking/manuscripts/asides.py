@@ -33,6 +33,7 @@ def recast_asides(sentence: Sentence, here: Context, *, states_theorem: bool) ->
         if phrase.is_condition and phrase.chain.signs and (role := _as_assertion(phrase, phrases[:index])):
             phrase.role = role
         elif phrase.is_condition and phrase.chain.signs:
+            lasts = sets_scene or defines or _gives_first_range(phrase, here)
             in_aside = (
                 (in_aside and not wording.cues(phrase.lead))
                 or bool(is_paired or in_alternatives or _SPEAKS_OF.search(phrase.lead))
@@ -40,13 +41,7 @@ def recast_asides(sentence: Sentence, here: Context, *, states_theorem: bool) ->
                 or _is_only_entertained(phrase, here)
                 or _is_remarked_on(phrase, claimed=claimed, is_first=not index)
                 or (not sets_scene and (asserts or not states_theorem) and _qualifies_words(phrase, here))
-                or (
-                    not asserts
-                    and not states_theorem
-                    and _is_dismissed(
-                        phrase, sentence.ending, sets_scene or defines or _gives_first_range(phrase, here)
-                    )
-                )
+                or (not (asserts or states_theorem) and _is_dismissed(phrase, sentence.ending, lasts=lasts))
             )
             phrase.role = Role.MENTION if in_aside else phrase.role
         sets_scene = not phrase.is_claim and (sets_scene or phrase.role in (Role.LET, Role.SUPPOSE))
@@ -86,11 +81,9 @@ def _is_only_entertained(phrase: Phrase, here: Context) -> bool:
     """Whether an assumption comes with words that are not known to adopt it: `one might suppose`."""
     before = re.split(r"[,;:.()¶]|\b(?:and|so)\b", phrase.lead.removesuffix(phrase.introduction))[-1]
     verb = re.search(r"\b(?:assum(?:e|ing)|suppos(?:e|ing)|let|take|set|choose|fix|put)$", before)
-    return (
-        bool(verb)
-        and not (before.endswith(f"we {verb and verb[0]}") and _defines_anew(phrase, here))
-        and not wording.adopts(before)
-    )
+    if not verb or wording.adopts(before):
+        return False
+    return not (before.endswith(f"we {verb[0]}") and _defines_anew(phrase, here))
 
 
 def _gives_first_range(phrase: Phrase, here: Context) -> bool:
@@ -104,20 +97,14 @@ def _defines_anew(phrase: Phrase, here: Context) -> bool:
 
 def _is_remarked_on(phrase: Phrase, *, claimed: bool, is_first: bool) -> bool:
     """Whether it is an example, or a value that is put in afterwards."""
-    if (
-        not is_first
-        and wording.EXAMPLE.search(phrase.lead)
-        or "intuition" in phrase.lead
-        or wording.SETS_ASIDE.search(phrase.lead)
-    ):
+    is_example = not is_first and wording.EXAMPLE.search(phrase.lead)
+    if is_example or "intuition" in phrase.lead or wording.SETS_ASIDE.search(phrase.lead):
         return True
     if "case" in phrase.lead and wording.SETS_ASIDE.search(re.split("[,;.]", phrase.trail)[0]):
         return True
     is_value = phrase.chain.signs == ["="] and not letters_of(phrase.chain.sides[1]) and "dots" not in phrase.chain.text
-    says_more = wording.unfamiliar(re.split("[,;.(]", phrase.lead)[-1]) or wording.unfamiliar(
-        re.split("[,;.]", phrase.trail)[0]
-    )
-    return claimed and is_value and bool(says_more) and (phrase.role is not Role.WHERE or "case" in phrase.lead)
+    says_more = any(map(wording.unfamiliar, (re.split("[,;.(]", phrase.lead)[-1], re.split("[,;.]", phrase.trail)[0])))
+    return claimed and is_value and says_more and (phrase.role is not Role.WHERE or "case" in phrase.lead)
 
 
 def _qualifies_words(phrase: Phrase, here: Context) -> bool:
@@ -134,9 +121,9 @@ def _qualifies_words(phrase: Phrase, here: Context) -> bool:
     )
 
 
-def _is_dismissed(phrase: Phrase, ending: str, sets_scene: bool) -> bool:
+def _is_dismissed(phrase: Phrase, ending: str, *, lasts: bool) -> bool:
     """Whether its case is dealt with in words: `if x < 2 we are done`."""
     is_case = phrase.role is Role.SUPPOSE and re.search(r"\b(?:the|this) case$", phrase.lead)
-    if not (is_case or phrase.role is Role.IF and not sets_scene):
+    if not (is_case or (phrase.role is Role.IF and not lasts)):
         return False
     return bool(wording.unfamiliar(ending) or wording.DISMISSES.search(ending))

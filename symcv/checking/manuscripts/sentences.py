@@ -12,6 +12,13 @@ from symcv.checking.manuscripts.walking import Break, Directive, Words
 from symcv.checking.manuscripts.wording import ASSERTED, LOCAL, Role
 
 _LONGEST_SENTENCE = 200  # formulas
+_CONCLUDES = re.compile(
+    r"then|hence|thus|\bso\b|particular|therefore|since|;|not(?:ic)?e|observe|recall|show|prove|claim"
+)
+_IS_SPOKEN_OF = re.compile(
+    r"(?:is|are) (?:needed|required|necessary|sufficient|assumed|imposed)"
+    r"|suffices|has (?:\w+ ){0,3}(?:solution|root)|defines"
+)
 _LONGEST_STRETCH = 1000  # characters
 _FULL_STOP = re.compile(r"(?<=[.?!])(?<!\.\.)[)'\"]*(?:\s+|$)(?![\s,]*[a-z])|(?=∎)|(?<=∎)")
 _WEAK_CUES = ("for", "at", "on", "over", "with", "here", "given", "function", "set", "case", "once", "write", "take")
@@ -190,20 +197,8 @@ def assign_roles(sentence: Sentence) -> None:
         if mode not in (None, Role.MENTION) and re.fullmatch(r"[,(] ?(?:so that|in particular|whence),?", phrase.lead):
             cue = Role.CLAIM
         if cue is Role.SUCH:
-            follows_claim = mode in (None, *ASSERTED)
-            cue = (
-                Role.CLAIM
-                if exists or (follows_claim and "so that" in phrase.lead)
-                else None
-                if follows_claim
-                else mode
-            )
-            previous = phrases[index - 1].chain
-            if index and "so that" in phrase.lead and previous.signs == ["="] and previous.is_range:
-                cue = Role.CLAIM  # nothing is left to choose
-            if re.search(r"\b(?:for|at|with) which\W*$", phrase.lead) and index and previous.signs == ["="]:
-                cue = Role.CLAIM if previous.is_range else cue
-            cue = cue or (Role.CLAIM if re.search("satisf(?:ies|y)", phrase.lead) and not supposing else Role.MENTION)
+            previous = phrases[index - 1].chain if index else None
+            cue = _after_such_that(phrase.lead, previous, mode, exists=exists, supposing=supposing)
         if cue is Role.MENTION and mode in (None, *ASSERTED) and wording.TO_GET.fullmatch(phrase.lead):
             cue = Role.CLAIM
         role = cue or _inherited(phrases, index, mode, claimed)
@@ -216,14 +211,7 @@ def assign_roles(sentence: Sentence) -> None:
             role = Role.CLAIM
         if mode not in LOCAL and re.match(r"[,;] (?:and )?(?:we|it|one)\b", phrase.lead):
             supposing = False
-        if (
-            supposing
-            and role in ASSERTED
-            and not re.search(
-                r"then|hence|thus|\bso\b|particular|therefore|since|;|not(?:ic)?e|observe|recall|show|prove|claim",
-                phrase.lead,
-            )
-        ):
+        if supposing and role in ASSERTED and not _CONCLUDES.search(phrase.lead):
             role = Role.SUPPOSE
         if re.search(r"\b(?:suppose|assume)\b", phrase.lead) and role not in ASSERTED:
             supposing = True
@@ -233,14 +221,23 @@ def assign_roles(sentence: Sentence) -> None:
             role = Role.IF
         elif role in (*ASSERTED, Role.ALL) and phrase.chain.signs == [":="]:
             role = Role.LET
-        elif role in ASSERTED and re.match(
-            r"(?:is|are) (?:needed|required|necessary|sufficient|assumed|imposed)"
-            r"|suffices|has (?:\w+ ){0,3}(?:solution|root)|defines",
-            phrase.trail,
-        ):
+        elif role in ASSERTED and _IS_SPOKEN_OF.match(phrase.trail):
             role = Role.MENTION
         phrase.role = role
         claimed = claimed or (phrase.is_claim and role is not Role.REASON)
+
+
+def _after_such_that(lead: str, previous: Chain | None, mode: Role | None, *, exists: bool, supposing: bool) -> Role:
+    """It goes on with a condition, unless that gave a value, which leaves nothing to choose."""
+    follows_claim = mode in (None, *ASSERTED)
+    follows_value = previous is not None and previous.signs == ["="] and previous.is_range
+    if exists or ("so that" in lead and (follows_claim or follows_value)):
+        return Role.CLAIM
+    if follows_value and re.search(r"\b(?:for|at|with) which\W*$", lead):
+        return Role.CLAIM
+    if mode and not follows_claim:
+        return mode
+    return Role.CLAIM if re.search("satisf(?:ies|y)", lead) and not supposing else Role.MENTION
 
 
 def _cue(phrase: Phrase, supposing: bool) -> tuple[Role | None, str]:
@@ -269,11 +266,8 @@ def _cue(phrase: Phrase, supposing: bool) -> tuple[Role | None, str]:
         role = Role.CLAIM
     if role in LOCAL and chain.signs and not chain.is_range and re.search(r"\w.*[,:]", lead[end:]) and not supposing:
         role = Role.CLAIM  # if the graph is connected, ...
-    is_relation = (
-        bool(chain.signs)
-        and not chain.is_range
-        and not (chain.signs[0] in ("=", ":=") and CALL.fullmatch(chain.sides[0]))
-    )
+    defines_function = chain.signs[:1] in (["="], [":="]) and CALL.fullmatch(chain.sides[0])
+    is_relation = chain.signs and not chain.is_range and not defines_function
     if role is Role.LET and is_relation and lead[:end].endswith("ing") and re.search(r"\w.*[,:]$", lead[end:]):
         role = Role.CLAIM  # taking expectations, ...
     if role in (Role.LET, Role.SUPPOSE) and re.match(r" (?:\w+ )?(?:[0-9]+|[ivx]+|[a-z])\b", lead[end:]):
@@ -282,11 +276,8 @@ def _cue(phrase: Phrase, supposing: bool) -> tuple[Role | None, str]:
 
 
 def _is_firm(role: Role | None, lead: str) -> bool:
-    return (
-        role is Role.SUPPOSE
-        and not lead.endswith("case")
-        or bool(re.search(r"\b(?:if|when|whenever|provided|assuming|where|defined?|denoted?)$", lead))
-    )
+    is_condition = re.search(r"\b(?:if|when|whenever|provided|assuming|where|defined?|denoted?)$", lead)
+    return bool(is_condition) or (role is Role.SUPPOSE and not lead.endswith("case"))
 
 
 def _inherited(phrases: list[Phrase], index: int, mode: Role | None, claimed: bool) -> Role:

@@ -12,6 +12,8 @@ from symcv.checking.manuscripts.wording import Role
 from symcv.syntax.tokens import excerpt
 
 _CASES = (Kind.LOCAL, Kind.SUPPOSED)
+_AIMS = re.compile(r"\b(?:for|towards?|by|to|seeking)\b[\w ]*$")
+_WIDENS = re.compile(r"\bnow\b.*(?:any ⋄|⋄ be arbitrary)|^for the \w+ \w+ values of ⋄|\bfor negative (?!⋄)")
 
 
 def take_in(sentence: Sentence, words: str, here: Context, *, opens_list: bool) -> None:
@@ -24,18 +26,12 @@ def take_in(sentence: Sentence, words: str, here: Context, *, opens_list: bool) 
 def close_contradiction(words: str, here: Context) -> None:
     """After the sentence that reaches a contradiction, what was supposed no longer holds."""
     reached = wording.BY_CONTRADICTION.search(words)
-    if (
-        reached
-        and not wording.ANNOUNCES.search(words[: reached.end()].rpartition("⋄")[2])
-        and not _opens(words, reached)
-    ):
+    if not reached:
+        return
+    is_announced = wording.ANNOUNCES.search(words[: reached.end()].rpartition("⋄")[2])
+    is_aimed_at = _AIMS.search(words[: reached.start()]) and re.search("suppos|assum", words)
+    if not (is_announced or is_aimed_at):
         _release([fact for fact in here.facts if fact.kind in _CASES], reached[0], here)
-
-
-def _opens(words: str, reached: re.Match[str]) -> bool:
-    return bool(re.search(r"\b(?:for|towards?|by|to|seeking)\b[\w ]*$", words[: reached.start()])) and bool(
-        re.search("suppos|assum", words)
-    )
 
 
 def leave_case(lead: str, here: Context) -> None:
@@ -71,44 +67,41 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
 def _turn(sentence: Sentence, words: str, here: Context) -> None:
     """Words that end what was supposed, without saying in symbols what holds instead."""
     if found := wording.LEAVES_CASE.search(words):
-        own = {phrase.chain.place for phrase in sentence.phrases if phrase.role is Role.SUPPOSE}
-        ended = [f for f in here.facts if f.kind in _CASES or (f.defines and not f.node.args[1].variables)]
-        _release(ended, "" if own else found[0], here)
+        supposes = any(phrase.role is Role.SUPPOSE for phrase in sentence.phrases)
+        _release([f for f in here.facts if f.kind in _CASES or _is_value(f)], "" if supposes else found[0], here)
     scene = wording.SHIFTS_SCENE.match(sentence.opening)
     switch = wording.SWITCHES.search(words) or (wording.SPECIAL_NUMBERS.search(words) and re.match(r"\W*if\b", words))
     if shift := switch or (scene and not wording.adopts(scene[0]) and scene):
         # A case ends there, and so does a value that was chosen: neither can be narrowed any further.
-        ended = [
-            f
-            for f in here.facts
-            if f.sure and (f.kind is Kind.SUPPOSED or (f.defines and not f.node.args[1].variables))
-        ]
+        ended = [fact for fact in here.facts if fact.sure and (fact.kind is Kind.SUPPOSED or _is_value(fact))]
         if re.search(r"\binstead\b", words):
             ended += [fact for fact in here.facts if fact.defines and fact.level == here.level]
         _release(ended, excerpt(shift[0]), here)
-    if found := re.search(
-        r"\bnow\b.*(?:any ⋄|⋄ be arbitrary)|^for the \w+ \w+ values of ⋄|\bfor negative (?!⋄)", words
-    ):
-        named = letters_of(*(phrase.chain.text for phrase in sentence.phrases))
-        ranged = {
-            name_of(name) for phrase in sentence.phrases if phrase.chain.is_range for name in phrase.chain.subjects
-        }
-        _release([fact for fact in here.facts if fact.subjects & named - ranged], found[0], here)
+    _free_variables(sentence, words, here)
+    if wording.OPENS_A_PART.match(sentence.opening) and here.has_claim:
+        _release([fact for fact in here.facts if fact.kind in _CASES and fact.level == here.level], "", here)
+    if found := wording.REVERSES.search(words):
+        _release([fact for fact in here.facts if fact.level >= here.level - 1 and fact.level], found[0], here)
+
+
+def _free_variables(sentence: Sentence, words: str, here: Context) -> None:
+    """Words that take a variable's range or value away: `now let x be arbitrary`."""
+    chains = [phrase.chain for phrase in sentence.phrases]
+    if found := _WIDENS.search(words):
+        ranged = {name_of(name) for chain in chains if chain.is_range for name in chain.subjects}
+        freed = letters_of(*(chain.text for chain in chains)) - ranged
+        _release([fact for fact in here.facts if fact.subjects & freed], found[0], here)
     if found := wording.RENEWS.search(words):
-        names = {name_of(p.chain.text.strip()) for p in sentence.phrases if is_name(p.chain.text)}
-        names = names or {f.defines for f in here.facts if f.defines and not f.node.args[1].variables}
+        names = {name_of(chain.text.strip()) for chain in chains if is_name(chain.text)}
+        names = names or {fact.defines for fact in here.facts if fact.defines and _is_value(fact)}
         for name in names:
             here.notation.functions.pop(name, None)
             here.equations.pop(name, None)
         _release([f for f in here.facts if f.subjects & names or (f.kind is Kind.LINE and names)], found[0], here)
-    if wording.OPENS_A_PART.match(sentence.opening):
-        _release(
-            [fact for fact in here.facts if fact.kind in _CASES and fact.level == here.level and here.has_claim],
-            "",
-            here,
-        )
-    if found := wording.REVERSES.search(words):
-        _release([fact for fact in here.facts if fact.level >= here.level - 1 and fact.level], found[0], here)
+
+
+def _is_value(fact: Fact) -> bool:
+    return bool(fact.defines) and not fact.node.args[1].variables
 
 
 def _release(facts: list[Fact], words: str, here: Context) -> None:
