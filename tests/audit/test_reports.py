@@ -151,6 +151,7 @@ def test_check_fails_on_a_false_step_even_if_the_conclusion_holds(tmp_path, caps
     path = write(
         tmp_path, '@symcv.derivation("Mine")\ndef mine(d):\n    d.step("", "x > 0")\n    return d.step("", "1 > 0")'
     )
+    assert main(["check", str(path), "--quiet"]) == 2
     assert main(["check", str(path), "--json", "--tex", str(tmp_path / "out.tex")]) == 1
     claims = json.loads(capsys.readouterr().out)["claims"]
     assert [(c["line"], c["read_as"], c["verdict"]) for c in claims] == [

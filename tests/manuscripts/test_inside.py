@@ -96,7 +96,7 @@ def test_proved_from_inside(checked, text):
 
 @pytest.mark.parametrize("text", FALSE)
 def test_not_proved_from_inside(checked, text):
-    assert last_verdict(checked, text, 2) != "proved"
+    assert last_verdict(checked, text, 1) != "proved"
 
 
 def test_a_line_that_fails_is_no_premise(checked):

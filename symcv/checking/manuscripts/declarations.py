@@ -64,7 +64,8 @@ class Declaration:
             notation.not_numbers |= frozenset(names)
             return
         if names and not plain_mention and (first.is_condition or wording.TYPES.search(description)):
-            notation.not_numbers -= frozenset(names)
+            goes_on = re.search(r"\b(?:with|such that|satisfying)$", first.lead)  # a vector with x >= 0
+            notation.not_numbers -= frozenset(() if goes_on else names)
             notation.variables |= {name for name in names if name not in ("e", "pi") or _renames(chain, description)}
         if chain.signs:
             self.state(chain, kind, first.role)

@@ -69,6 +69,7 @@ _ASIDE = re.compile(
     re.VERBOSE,
 )
 _OCCASION = re.compile(r"(?:^\W*|⋄ )(?:on|under|within) ⋄|^\W*case\b|\b(?:eventually|initially|thereafter)\b")
+_MEANS = re.compile(r"\b(?:by|from|since|because|\w+ing)\b[^,]*")
 _GUARDS = re.compile(r"\b(?:with|such that|satisfying|for which|whenever|when|if|provided)$")
 _IS_COMPOUND = re.compile(r"[_|]|[A-Za-z]\s*\(|Vert")
 _PLAIN_NOUNS = any_of("vectors?, points?, ind(?:ex|ices), rounds?, steps?, iterations?, times?, actions?, arms?")
@@ -107,7 +108,13 @@ def is_confined(phrase: Phrase, others: list[Phrase], words: str) -> bool:
     has_kind = any(
         other.role is Role.ALL and wording.unexplained(_PLAIN_NOUNS.sub("", other.introduction)) for other in others
     )
-    return bool(has_guard or has_kind or _OCCASION.search(words) or _frame(words) or not _ENDS.match(phrase.trail))
+    has_gap = any(r"\notin" in other.chain.text or r"\not\in" in other.chain.text for other in others)
+    subject = (
+        _MEANS.sub("", phrase.lead) if (phrase.is_claim or phrase.role is Role.IF) and not phrase.is_derivation else ""
+    )
+    if has_guard or has_kind or has_gap or wording.unrecognised(subject):
+        return True
+    return bool(_OCCASION.search(words) or _frame(words) or not _ENDS.match(phrase.trail))
 
 
 def has_frame(words: str) -> bool:

@@ -33,6 +33,7 @@ PROBABILITY = re.compile(rf"\\Pr(?![A-Za-z])|(?:{_FONT})(?:\{{\s*(?:P|Pr|Prob)\s
 EXPECTATION = re.compile(rf"(?:{_FONT})(?:\{{\s*E+\s*\}}|E)|E(?=\s*\[)")
 INDICATOR = re.compile(r"\\math(?:bbm?|bf|ds)\s*(?:\{\s*[1I]\s*\}|1)(?=\s*(?:[_(\[]|\\\{))")
 OPERATOR = re.compile(rf"(?:{_FONT})\{{\s*(?P<name>[A-Za-z]+)\s*\}}|\\(?:det|dim|deg|gcd)(?![A-Za-z])")
+_WORD = re.compile(rf"(?!\\mathbf\s*\{{\s*(?:[A-DF-OQ-Za-z]\s*\}}|\\?\w+_))(?:{_FONT})\{{[^{{}}]*\}}")
 _BIG = re.compile(r"\\(?:sum|prod|int|lim|limsup|liminf|sup|inf|(?:max|min)(?=\s*_))(?![A-Za-z])")
 _ORDER = re.compile(r"(?:[Oo]|\\Omega|\\Theta|\\math(?:cal|rm)\s*\{?\s*O\s*\}?)(?:_\w|_\{\w+\})?\s*\}?\s*\(")
 _SYNONYMS = {r"\leq": r"\le", r"\geq": r"\ge", r"\leqslant": r"\le", r"\geqslant": r"\ge"}
@@ -85,7 +86,7 @@ class Notation:
     quantities: dict[str, bool] = field(default_factory=dict)  # with a name in words; whether it may derive from others
     functions: dict[str, Function] = field(default_factory=dict)
     log_base: str | None = None
-    marks: set[str] = field(default_factory=set)  # whether the text has an inner product, a dual norm, a probability P
+    marks: set[str] = field(default_factory=set)  # what the text has shown, such as an inner product or a dual norm
     called: set[str] = field(default_factory=set)
     standing_alone: set[str] = field(default_factory=set)
     unknowns: dict[str, Unknown] = field(default_factory=dict)
@@ -124,7 +125,7 @@ def name_of(text: str) -> str:
 @lru_cache(maxsize=1 << 12)
 def names_in(text: str) -> tuple[tuple[str, bool], ...]:
     """Each name, and whether a bracket follows it. Letters in subscripts count too."""
-    text = re.sub(rf"(?!\\mathbf\s*\{{\s*[A-DF-OQ-Za-z]\s*\}})(?:{_FONT})\{{[^{{}}]*\}}", " 0 ", text)
+    text = _WORD.sub(lambda word: " 0 ".join(["", *word[0].split("$")[1::2], ""]), text)
     text = re.sub(r"\\math(?:cal|scr)\s*(?:\{\s*([A-Z])\s*\}|([A-Z]))", r"\\mathcal{\1\2}", text)
     fonts = {match.end() for match in re.finditer(r"\\mathcal\{", text)}  # a script letter is not the plain one
     names = (NAME.match(text, token.start()) for token in TOKEN.finditer(text) if token.start() not in fonts)
@@ -207,7 +208,8 @@ class _Opener:
         if head := PROBABILITY.match(text, at) or INDICATOR.match(text, at):
             start = past_scripts(text, head.end())
             end = group_end(text, start) if _OPENS.match(text, start) else start
-            return self._unknown(text, at, end, () if "^" in text[at:start] else (0, 1))
+            is_chance = "^" not in text[at:start] and may_be_event(inside_of(text[start:end]))
+            return self._unknown(text, at, end, (0, 1) * is_chance)
         if head := EXPECTATION.match(text, at):
             start = past_scripts(text, head.end())
             end = past_scripts(text, group_end(text, start))
@@ -364,6 +366,13 @@ class _Opener:
             shown = re.sub(r"\s+(?![A-Za-z])|(?<![A-Za-z])\s+", "", source)
             notation.unknowns[name] = Unknown(shown, letters_of(source), bounds, is_function)
         return end or 0, notation.names[spelling]
+
+
+def may_be_event(text: str) -> bool:
+    """Unlike the operand of an empirical mean, P_n(f - g), or of an information, I(X; Y)."""
+    tokens = {token[0] for token in outermost(text)}
+    is_term = tokens & {"+", "-", ";"} or text.strip() in ("f", "g", "h", r"\ell")
+    return not is_term or any(map(sign_of, tokens))
 
 
 def spelling_of(source: str) -> str:

@@ -12,6 +12,7 @@ from symcv.checking.manuscripts.wording import Role
 from symcv.syntax.tokens import excerpt
 
 _CASES = (Kind.LOCAL, Kind.SUPPOSED)
+_EUCLIDEAN = re.compile(r"euclid|hilbert|inner product|(?:ell|[lL])\s*[_^]\s*\{?2")
 _AIMS = re.compile(r"\b(?:for|towards?|by|to|seeking)\b[\w ]*$")
 _WIDENS = re.compile(r"\bnow\b.*(?:any ⋄|⋄ be arbitrary)|^for the \w+ \w+ values of ⋄|\bfor negative (?!⋄)")
 
@@ -50,6 +51,12 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
     here.has_two_epsilons |= has_two_epsilons(" ".join(p.chain.text for p in sentence.phrases if p.is_condition))
     notation.log_base = wording.log_base(sources) or notation.log_base
     notation.with_zero |= {letter for letter, sign in wording.HOLDS_ZERO.items() if sign.search(sources)}
+    if re.search(r"complex-valued|(?:signed|complex) measure", words):
+        notation.marks.add("not real")
+    if re.search(r"(?:\||Vert)\s*(?:\\,\s*)?\\cdot", sources) and not _EUCLIDEAN.search(sources):
+        notation.marks.add(
+            "operator norm" if re.search("spectral|operator", words) and "_2" in sources else "other norm"
+        )
     if wording.GEOMETRY.search(words):
         notation.not_numbers |= {
             name for name in letters_of(*(p.chain.text for p in sentence.phrases)) if name.isupper()

@@ -183,12 +183,14 @@ MAPS = any_of(
     "functions?, polynomials?, maps?, (?:in|de|non-?de|non-?in)creasing, convex, concave, continuous, differentiable"
 )
 OCCASIONAL = any_of("""probability(?! space| measure), events?, outcomes?, reali[sz]ations?,
-    condition(?:al|ed|ing|ally)?, fix(?:ed|ing)?, paths?, often, sometimes""")
+    condition(?:al|ed|ing|ally)?, fix(?:ed|ing)?, paths?, often, sometimes, occurs?, happens?, confidence,
+    (?:whenever|when|if|suppose|assume)(?: that)? ⋄ holds""")
 SINGLES_OUT = any_of(
     "some, exists?, there is, one of, at least one, largest, smallest, (?:first|last) (?:index|time|round|step)"
 )
 INDEPENDENT = re.compile(
-    r"(?:be|are) (?:mutually |jointly )?independent(?! of| given| conditional)(?![\w ,-]* (?:given|conditional))"
+    r"(?:be|are) (?:mutually |jointly )?independent"
+    r"(?![\w ,-]*\b(?:of|from|given|conditional\w*|across|under|within|or)\b)"
 )
 RANDOM = any_of(r"random\w*, drawn, sampled, distributed, independent\w*, gaussian, normal, uniform\w*, estimat\w+")
 ROUTINE_NOUNS = any_of("""be, is, are, an?, the, any, all, every, each, and, arbitrary, fixed, given, numbers?,

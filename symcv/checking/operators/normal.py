@@ -180,7 +180,7 @@ class Normal(Algebra):
         if base.op == "variable" or kind(base) == "call":
             is_counter = base.op == "variable" and base.value[0] == "~" and base in self._known
             return is_counter or (base.value or base.op) in self.space.scalars
-        return kind(base) in ("norm", "inner", "holds") or (
+        return kind(base) in ("norm", "inner") or (
             not kind(base) and all(self._is_scalar(arg, exponent) for arg in base.args)
         )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
-from symcv.checking.manuscripts.facts import Equation, Fact, Kind, stem
+from symcv.checking.manuscripts.facts import Equation, Fact, Kind, is_real_type, stem
 from symcv.checking.manuscripts.inside.letters import averaged, not_random, range_letters, space_of, subscript_letters
 from symcv.checking.manuscripts.inside.opener import Opener
 from symcv.checking.manuscripts.inside.vectors import checked
@@ -61,6 +61,9 @@ class _Attempt:
         for fact in problem.facts:
             if fact.defines:
                 self.tree(fact.node)
+        reals = frozenset().union(*(fact.node.variables for fact in problem.facts if is_real_type(fact.node)))
+        if "not real" in notation.marks or reals & range_letters(self.goal, ":run"):
+            raise InputError("the laws of real sums and positive measures may not hold")
         self.indices = frozenset(self.opener.indices)
         self.sources = self._sources()
         self.fixed = not_random(self.goal, [s.premise.node for s in self.sources], self.opener, problem.facts)
@@ -115,7 +118,8 @@ class _Attempt:
 
     def _is_random(self, name: str) -> bool:
         sequence = f"{stem(name)}_" if "_" in name else name
-        return name in self.opener.definitions or {name, sequence}.isdisjoint(self.fixed or ())
+        is_defined = any(name == each or each.startswith(sequence) and "_" in name for each in self.opener.definitions)
+        return is_defined or {name, sequence}.isdisjoint(self.fixed or ())
 
     def _sources(self) -> list[_Source]:
         facts, found = self.problem.facts, []

@@ -23,6 +23,7 @@ from symcv.checking.manuscripts.terms import (
     PROBABILITY,
     inside_of,
     letters_of,
+    may_be_event,
     read_term,
     spelling_of,
 )
@@ -38,7 +39,9 @@ _UNION = re.compile(r"\\(?:bigcup|bigcap|exists|forall)(?![A-Za-z])")
 _COMPLEMENT = re.compile(r"(.+?)\^\s*(?:c|\{\s*(?:c|\\complement)\s*\})|\\(?:neg|lnot)\b(.+)", re.DOTALL)
 _BINDS_LOOSELY = re.compile(r"\\in\b|\\(?:exists|forall|big|text)|dots")  # then a comma or a cup may join no events
 _ROOT = re.compile(r"\^\s*\{\s*(?:1\s*/|\\[dt]?frac\s*\{?\s*1(?![0-9+-]\}))")
-_MAY_BE_EVENT = re.compile(r"\s*(?:\\(?:neg|bar|overline)\b|[A-E](?![A-Za-z])|\\math(?:cal|scr)\s*\{?[ABE])")
+_MAY_BE_EVENT = re.compile(
+    r"\s*(?:\\(?:neg|bar|overline|Omega|text)(?![a-z])|[A-EG](?![A-Za-z])|\\math(?:cal|scr)\s*\{?[ABE])"
+)
 _UNCLEAR = "it is unclear where the operand ends"
 
 
@@ -69,14 +72,21 @@ def mean(opener: Opener, text: str, bound: Bound) -> Node | None:
     opener.drawn |= drawn
     point = fresh()
     inner = {x: value for x, value in bound.items() if not (r"\sim" in scripts and x in drawn)} | {OUTCOME.value: point}
-    is_field = condition and not _MAY_BE_EVENT.match(condition)
-    name = "given" if has_relation(condition) else "field" if is_field else "under" if condition or scripts else "plain"
+    name = _conditioning(condition) if condition else "under" if scripts else "plain"
     parts = [_event(opener, condition, inner) if name == "given" else opener.raw(condition, bound)] * bool(condition)
     parts += [opener.raw(scripts, bound)] * bool(scripts)
     op = f"mean:{name}{law}{' with a subscript' * bool(scripts)}"
     body = _event(opener, operand, inner) if probability else opener.read(operand, inner)
     average = bind(op, point, body, *parts)
     return bind(op, point, (body - average) ** 2, *parts) if variance else average
+
+
+def _conditioning(condition: str) -> str:
+    """On an event the mean is a number, and on variables the tower rule holds. On a mixture, nothing is known."""
+    parts = split_at(condition, ",")
+    if all(map(has_relation, parts)):
+        return "given"
+    return "under" if any(has_relation(part) or _MAY_BE_EVENT.match(part) for part in parts) else "field"
 
 
 def _law(opener: Opener, symbol: str, letter: str) -> str:
@@ -117,6 +127,8 @@ def _event(opener: Opener, text: str, bound: Bound) -> Node:
         with suppress(InputError):
             sides = [opener.tree(read_term(side, opener.notation, chain.sides), bound) for side in chain.sides]
             return multiply(holds(sign, *sides[i : i + 2]) for i, sign in enumerate(chain.signs))
+    if not may_be_event(text):
+        raise InputError("it may be no event")
     letters = opener.raw(text, bound, may_be_random=False).args
     return holds("=", apply(f"call:event {spelling_of(text)}", *letters, bound.get(OUTCOME.value, OUTCOME)), ONE)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from symcv.checking.manuscripts.facts import Fact, Kind, stem
 from symcv.checking.manuscripts.inside.opener import Opener
@@ -13,6 +14,7 @@ from symcv.core.tree import Node, number, subterms, variable
 _ESTIMATE = ".*(?:hat|bar|tilde|check).*"
 _LOOKS_RANDOM = re.compile(f"(?:[NSUVWXYZguvwxyz]|theta|xi|tau|zeta|omega|phi)(?:prime|bold)*(?:_.*)?|{_ESTIMATE}")
 _STEP_SIZES = ("eta", "alpha", "gamma")
+_VECTORS = frozenset("fghuvwxyz")
 _MATRICES = (*"ABCDHIKMPQW", "Sigma", "Lambda", "Delta")
 _WEIGHTS = (*_STEP_SIZES, "beta", "lambda")
 
@@ -62,6 +64,8 @@ def space_of(goal: Node, others: list[Node], notation: Notation) -> Space:
     compared = [term for term in _bare(*(node for node in others if node.op != "=")) if letter_of(term).islower()]
     divisors = _bare(*(term.args[-1] for term in terms if term.op in ("div", "sqrt")))
     guessed = [*compared, *divisors, *(term for term in terms if stem(letter_of(term)) in _WEIGHTS)]
+    acted_on = {b for term in terms if term.op == "mul" for a, b in pairwise(term.args) if letter_of(a)[:1].isupper()}
+    guessed = [term for term in guessed if term not in acted_on and stem(letter_of(term)) not in _VECTORS]
     has_functions = any(term.op.startswith("norm:L") for term in terms)  # then any letter may be one
     declared = set(map(stem, notation.not_numbers))
     numbers = [*_bare(goal), *(() if has_functions else guessed)]
@@ -74,7 +78,7 @@ def space_of(goal: Node, others: list[Node], notation: Notation) -> Space:
     letters = [
         {stem(letter_of(each)) for each in bare if (each.value or each.op) not in scalars} - {""} for bare in normed
     ]
-    has_matrices = any(
+    has_matrices = "operator norm" in notation.marks or any(
         all(name[0].isupper() for name in names) and any(name in declared or name in _MATRICES for name in names)
         for names in letters
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from symcv.checking.manuscripts.chains import NAME, group_end, has_relation, outermost, split_at, split_at_commas
+from symcv.checking.manuscripts.chains import NAME, TOKEN, group_end, has_relation, outermost, split_at, split_at_commas
 from symcv.checking.manuscripts.facts import stem
 from symcv.checking.manuscripts.inside import chance, ranges
 from symcv.checking.manuscripts.inside.vectors import checked
@@ -25,6 +25,8 @@ _CALL = re.compile(
     (?:\s*\^\s*\{{\s*\((?P<upper>[^()]*)\)\s*\}}(?P<lower>\s*_\s*(?:\w|\{{[^{{}}]*\}}))?)?\s*(?P<bracket>[(\[].*)?""",
     re.VERBOSE | re.DOTALL,
 )
+# A cross product, a convolution, or the k-th error.
+_NO_ARITHMETIC = re.compile(r"\\times|[^\s^_{]\s*(?:\*|\\ast|\\star)|(?:^|[-+])\s*e\s*\^\s*\{?\s*k")
 _LETTER = re.compile("|".join([*sorted(GREEK, key=lambda name: (-len(name), name)), "[A-Za-z]"]))
 _SUMMAND = re.compile(rf"(?P<sign>^|plus|minus)(?P<factor>[0-9]*)(?P<letter>{_LETTER.pattern})?(?=plus|minus|$)")
 
@@ -49,13 +51,15 @@ class Opener:
         if node.op == "variable":
             unknown = self.notation.unknowns.get(node.value)
             return self.unknown(unknown.source, bound) if unknown else self.name(node.value, bound)
+        if node.op in ("e", "pi") and node.op in bound:
+            return bound[node.op]
         if node.op in _BINDERS:
             ends = [self.tree(end, bound) for end in node.args[2:]]
             if node.op != "integral" and (node.args[1].value == "p" or not all(map(ranges.is_whole, ends))):
                 raise InputError("it may run over primes, or up to a real number")
             point, inner = self.take(node.args[1].value, self.notation.letters(node.args[0]), bound)
             return bind(_BINDERS[node.op], point, self.tree(node.args[0], inner), *ends)
-        if node.op == "pow" and node.args[0] is E:
+        if node.op == "pow" and node.args[0] is E and "e" not in bound:
             return self.tree(apply("exp", node.args[1]), bound)
         if _may_be_notation(node, bound):
             raise InputError("it may not be arithmetic")
@@ -90,7 +94,8 @@ class Opener:
             return bound[name]
         letter, _, subscript = name.partition("_")
         shape, indices = self._indices(subscript, bound) if subscript and name not in bound else ("", [])
-        kin = [name, letter, *[f"{letter}bold"] * bool(subscript), *[letter.replace("prime", "")] * bool(mark)]
+        plain = re.sub("prime|d?dot|star", "", letter)  # a derivative or conjugate varies with its function
+        kin = [name, letter, *[f"{letter}bold"] * bool(subscript), *[plain] * bool(mark or plain in ranges.FUNCTIONS)]
         head = next((bound[each] for each in kin if each in bound), None)
         outcome = [bound.get(OUTCOME.value, OUTCOME)] if head is None and self.is_random(name) else []
         args = [*([head] if head else []), *indices, *arguments, *outcome]
@@ -102,20 +107,25 @@ class Opener:
 
     def raw(self, text: str, bound: Bound, *, may_be_random: bool = True) -> Node:
         letters = [self.name(name, bound) for name in sorted(letters_of(text)) if name.isidentifier()]
+        tokens = {token.lstrip("\\") for token in TOKEN.findall(text)} if "{" in text else set()
+        letters += [
+            point for name, point in bound.items() if name.removesuffix("bold") in tokens and point not in letters
+        ]
         outcome = [bound.get(OUTCOME.value, OUTCOME)] * (may_be_random and self.is_random(""))
         return apply(f"call:{spelling_of(text)}", *letters, *outcome)
 
     def argument(self, text: str, bound: Bound) -> Node:
-        """A product of two capitals is left as it is, since matrices do not commute."""
+        """It is left as it is if it has a product that may not commute: one of two capitals, or one in two orders."""
 
         def may_be_matrix(factor: Node) -> bool:
             return any(name[0].isupper() for name in self.notation.letters(factor) - self.notation.unknowns.keys())
 
         with suppress(InputError):
             node = read_term(text, self.notation)
-            products = (term.args for term in subterms(node) if term.op == "mul")
-            commutes = r"\times" not in text and all(sum(map(may_be_matrix, factors)) <= 1 for factors in products)
-            if commutes and not has_relation(text):
+            products = [term.args for term in subterms(node) if term.op == "mul"]
+            has_one_order = len(products) == len(set(map(frozenset, products)))
+            commutes = has_one_order and all(sum(map(may_be_matrix, factors)) <= 1 for factors in products)
+            if commutes and not has_relation(text) and not _NO_ARITHMETIC.search(text):
                 return checked(self.tree(node, bound), self.declared)
         return self.raw(text, bound)
 
@@ -146,9 +156,9 @@ class Opener:
 
 
 def _may_be_notation(node: Node, bound: Bound) -> bool:
-    """As in an iterate x^0, an increment or a Laplacian, and the imaginary unit in an exponent."""
+    """As in the iterates x^0 and x^1, an increment or a Laplacian, and the imaginary unit in an exponent."""
     if node.op == "pow":
-        return node.args[1] is ZERO
+        return node.args[1] in (ZERO, ONE)
     if node.op == "exp":
         return "i" in node.variables and "i" not in bound
     return node.op == "mul" and any(factor.value in ("Delta", "nabla") for factor in node.args[:-1])
@@ -167,7 +177,7 @@ def _of_vectors(opener: Opener, text: str, bound: Bound) -> Node | None:
 
 
 def _call(opener: Opener, text: str, bound: Bound) -> Node | None:
-    if not (call := _CALL.fullmatch(text)):
+    if not (call := _CALL.fullmatch(text)) or re.match(r"\\mathbf\s*\{\w{2,}\}", text):  # as a bold Ax is no name
         return None
     name, bracket = name_of(call["head"] + (call["lower"] or "")), call["bracket"] or ""
     separators = [token[0] for token in outermost(inside_of(bracket)) if token[0] in (",", ";", r"\|", r"\mid")]

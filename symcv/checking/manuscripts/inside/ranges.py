@@ -21,7 +21,7 @@ from symcv.checking.manuscripts.terms import INDICATOR, name_of, names_in, read_
 from symcv.checking.operators.trees import Bound, bind, fresh
 from symcv.core.errors import InputError
 from symcv.core.tree import INFINITY, ONE, Node, apply, subterms
-from symcv.syntax.names import is_indexed_by
+from symcv.syntax.names import GREEK, is_indexed_by
 
 if TYPE_CHECKING:
     from symcv.checking.manuscripts.inside.opener import Opener
@@ -34,9 +34,9 @@ _DIFFERENTIAL = re.compile(
 )
 _SIZE = re.compile(r"(?:\||\\lvert)\s*(\\math(?:cal|scr)\s*\{?\w\}?|[A-Z])\s*(?:\||\\rvert)")
 _COUNTERS = frozenset("ijklmnrst")
-_ALIKE = ("ijkl", "st", "xyz", "uv")
+_ALIKE = ("ijkl", "mn", "pq", "st", "xyz", "uv", "ab")
 _MEASURE = re.compile(r"(?:\\(?:mu|nu|pi|lambda|rho|sigma)|[FPQ])\s*\(")
-_FUNCTIONS = frozenset({*"fghuvw", "phi", "psi", "rho"})  # letters that are written without their argument
+FUNCTIONS = frozenset({*"fghuvw", "phi", "psi", "rho"})  # letters that are written without their argument
 _ORDER = {"<", "<=", ">", ">="}
 
 
@@ -120,10 +120,10 @@ def _indices(scripts: str) -> list[str]:
 
 def is_whole(end: Node) -> bool:
     """By its form. The x of `n <= x` may be any real number."""
-    if end.op in ("add", "neg", "mul", "min", "max", "pow"):
+    if end.op in ("add", "neg", "mul", "min", "max") or (end.op == "pow" and end.args[1].op != "neg"):
         return all(map(is_whole, end.args))
     if end.op == "variable":
-        return end.value not in (*"xyzXYQ", "lambda")
+        return end.value not in (*"cxyzXYQ", *GREEK) or end.value == "tau"
     is_integer = end.rational is not None and end.rational.denominator == 1
     return is_integer or end is INFINITY or end.op in ("floor", "ceiling") or end.op.startswith(("call:", "total:set"))
 
@@ -152,11 +152,14 @@ def integral(opener: Opener, text: str, bound: Bound) -> Node | None:
     is_contour = not all(ends) and (letter in ("z", "zeta") or "amma" in ends[0])
     may_run_back = mark["measure"] and all(ends) and ends[0] != "0" and "infty" not in "".join(ends)
     has_set = any(not has_relation(_script(text[each.end() :], "_") or "=") for each in INDICATOR.finditer(text))
-    if is_contour or may_run_back or has_set or (mark["measure"] and not _MEASURE.match(mark["measure"])):
+    may_be_signed = mark["measure"] and (
+        not _MEASURE.match(mark["measure"]) or mark["measure"][0] in opener.notation.called
+    )
+    if is_contour or may_run_back or has_set or may_be_signed:
         raise InputError("it may not be an integral of a function against a measure")
     if letter in letters or (all(ends) and len(letter) == 1):
         point, inner = opener.take(letter, letters, bound)
-        bare = {name for name, is_called in names_in(text[start:]) if not is_called} & _FUNCTIONS - {letter, *bound}
+        bare = {name for name, is_called in names_in(text[start:]) if not is_called} & FUNCTIONS - {letter, *bound}
         inner = {**inner, **_as_functions(opener, bare, point, bound)}
         if all(ends) and not mark["measure"]:
             return bind("total:span", point, opener.tree(body, inner), *(opener.read(end, bound) for end in ends))
