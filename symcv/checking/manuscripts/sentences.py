@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symcv.checking.manuscripts import wording
 from symcv.checking.manuscripts.chains import CALL, TOKEN, Chain, is_name, is_name_list
@@ -12,6 +12,7 @@ from symcv.checking.manuscripts.walking import Break, Directive, Words
 from symcv.checking.manuscripts.wording import ASSERTED, LOCAL, Role
 
 _LONGEST_SENTENCE = 200  # formulas
+_OWN_INDEX = re.compile(r"\s*(?P<letter>[a-z])\s*,(?=\s*\\?[A-Za-z]+\s*_\s*(?:\{[\w, ]*)?(?P=letter))")  # i, x_i > 0
 _CONCLUDES = re.compile(
     r"then|hence|thus|\bso\b|particular|therefore|since|;|not(?:ic)?e|observe|recall|show|prove|claim"
 )
@@ -139,6 +140,9 @@ def _split(items: Iterable[Item]) -> Iterator[Sentence | Break | Directive | Ski
                     f"{listed.chain.text},{item.text}", item.place, directives=listed.chain.directives + item.directives
                 )
                 words = listed.lead
+            if re.search(r"(?i)for (?:all|each|every|any)\s*$", words) and (index := _OWN_INDEX.match(item.text)):
+                phrases.append(Phrase(Chain(index["letter"], item.place), _plain(words)))
+                item, words = replace(item, text=item.text[index.end() :]), ","
             phrases.append(Phrase(item, _plain(words)))
             words = ""
         elif isinstance(item, Directive) and re.match(r"(?i)given|integers?|skip", item.text):

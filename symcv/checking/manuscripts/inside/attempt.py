@@ -75,7 +75,7 @@ class _Attempt:
         self.search = Search(space_of(self.goal, [s.premise.node for s in self.sources], notation), seconds)
 
     def proofs(self) -> Iterator[Found]:
-        """With ever fewer of the earlier lines."""
+        """With ever fewer of the earlier lines, and at last without the definitions."""
         lines = [source for source in self.sources if source.is_line]
         # The last line is the usual one, and by itself it makes a quicker proof.
         chosen = next((some for some in [[], lines[-1:], lines][: len(lines) + 1] if self._proves(some)), None)
@@ -86,6 +86,10 @@ class _Attempt:
             fewer = [other for other in chosen if other is not line]
             if fewer and self._proves(fewer):
                 yield self._found(chosen := fewer)
+        if any(source.is_definition for source in self.sources):
+            self.sources = [source for source in self.sources if not source.is_definition]
+            if self._proves(chosen):
+                yield self._found(chosen)
 
     def _with(self, lines: list[_Source]) -> list[_Source]:
         return [source for source in self.sources if not source.is_line or source in lines]
