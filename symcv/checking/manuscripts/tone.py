@@ -13,6 +13,7 @@ from symcv.syntax.tokens import excerpt
 
 _CASES = (Kind.LOCAL, Kind.SUPPOSED)
 _EUCLIDEAN = re.compile(r"euclid|hilbert|inner product|(?:ell|[lL])\s*[_^]\s*\{?2")
+_SETS_REGIME = re.compile(r"\bwe (?:work|are|stay) in [\w -]*regime|\bunits (?:in which|where|such that)|natural units")
 _AIMS = re.compile(r"\b(?:for|towards?|by|to|seeking)\b[\w ]*$")
 _WIDENS = re.compile(r"\bnow\b.*(?:any ⋄|⋄ be arbitrary)|^for the \w+ \w+ values of ⋄|\bfor negative (?!⋄)")
 
@@ -64,7 +65,8 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
     if found := wording.UNSETTLES.search(f"{words} {sources}"):
         here.doubt([""], f'the text says "{excerpt(found[0])}"', lasting=True)
     is_standing = wording.STANDING.search(words) or words.startswith("all")
-    if is_standing and wording.ON_ALL_VARIABLES.search(words) and not wording.log_base(sources):
+    is_on_all = is_standing and wording.ON_ALL_VARIABLES.search(words) and not wording.log_base(sources)
+    if is_on_all or (not sentence.phrases and here.kind == "document" and _SETS_REGIME.search(words)):
         here.standing_doubt = f'the text says "{excerpt(words)}"'
     for phrase in sentence.phrases:
         if (text := phrase.chain.text.strip()) in ("e", r"\pi") and wording.names_a_variable(phrase.lead):
@@ -94,7 +96,8 @@ def _turn(sentence: Sentence, words: str, here: Context) -> None:
 def _free_variables(sentence: Sentence, words: str, here: Context) -> None:
     """Words that take a variable's range or value away: `now let x be arbitrary`."""
     chains = [phrase.chain for phrase in sentence.phrases]
-    if found := _WIDENS.search(words):
+    on_interval = any(re.fullmatch(r"\s*[(\[].*,.*[)\]]\s*", chain.text) for chain in chains)
+    if found := _WIDENS.search(words) or (on_interval and re.search(r"⋄ (?:holds )?(?:on|over) ⋄", words)):
         ranged = {name_of(name) for chain in chains if chain.is_range for name in chain.subjects}
         freed = letters_of(*(chain.text for chain in chains)) - ranged
         _release([fact for fact in here.facts if fact.subjects & freed], found[0], here)
