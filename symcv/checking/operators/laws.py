@@ -171,7 +171,7 @@ def _unions(terms: list[Node], normal: Normal) -> Iterator[Node]:
         body = body_at(each, point) if kind(each) == "sup" else ZERO
         if (
             kind(each) == "sup"
-            and range_of(each).name in ("run", "set")
+            and range_of(each).name in ("run", "set", "endless")
             and (_is_chance(body) or normal.is_nonnegative(body))
         ):
             yield apply("<=", each, range_of(each).over(point, body, "total"))

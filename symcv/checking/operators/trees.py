@@ -12,7 +12,7 @@
 | `run`, `span` | the two ends, of whole numbers or of an interval |
 | `where` | a condition on the bound variable |
 | `given` | the indicator of the event that a mean is conditioned on |
-| any other | the terms that it depends on |
+| `set` (finite), `endless`, any other | the terms that it depends on |
 
 The bound variable is named after the node's height, so that terms which differ only in its name are one tree.
 """

@@ -38,7 +38,7 @@ _VARIANCE = re.compile(r"\\[a-z]+\*?\s*\{\s*[Vv]ar\s*\}")
 _UNION = re.compile(r"\\(?:bigcup|bigcap|exists|forall)(?![A-Za-z])")
 _COMPLEMENT = re.compile(r"(.+?)\^\s*(?:c|\{\s*(?:c|\\complement)\s*\})|\\(?:neg|lnot)\b(.+)", re.DOTALL)
 _BINDS_LOOSELY = re.compile(r"\\in\b|\\(?:exists|forall|big|text)|dots")  # then a comma or a cup may join no events
-_ROOT = re.compile(r"\^\s*\{\s*(?:1\s*/|\\[dt]?frac\s*\{?\s*1(?![0-9+-]\}))")
+_ROOT = re.compile(r"\^\s*\{\s*(?:1\s*/|\\[dt]?frac\s*(?:1|\{\s*1\s*\}))")
 _MAY_BE_EVENT = re.compile(
     r"\s*(?:\\(?:neg|bar|overline|Omega|text)(?![a-z])|[A-EG](?![A-Za-z])|\\math(?:cal|scr)\s*\{?[ABE])"
 )

@@ -27,7 +27,7 @@ def not_random(goal: Node, others: list[Node], opener: Opener, facts: list[Fact]
     means, all_means = (_of_kind("mean", roots) for roots in ([goal], [goal, *others]))
     if not all_means:
         return None
-    indices = subscript_letters(goal) | range_letters(goal, ":run", ":set")
+    indices = subscript_letters(goal) | range_letters(goal, ":run", ":set", ":endless")
     placed = {name for fact in facts if fact.kind is not Kind.LINE for name in fact.subjects if "_" not in name}
     outside = set(map(letter_of, _outside(goal, "mean"))) if means else set()
     names = outside | placed | indices | opener.indices | {f"{name}_" for name in _STEP_SIZES}

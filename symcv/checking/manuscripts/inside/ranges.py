@@ -33,6 +33,7 @@ _DIFFERENTIAL = re.compile(
     re.VERBOSE,
 )
 _SIZE = re.compile(r"(?:\||\\lvert)\s*(\\math(?:cal|scr)\s*\{?\w\}?|[A-Z])\s*(?:\||\\rvert)")
+_INFINITE = re.compile(r"\\infty|\\math(?:bb|bf)\s*\{?\s*[NZQR]\b")
 _COUNTERS = frozenset("ijklmnrst")
 _ALIKE = ("ijkl", "mn", "pq", "st", "xyz", "uv", "ab")
 _MEASURE = re.compile(r"(?:\\(?:mu|nu|pi|lambda|rho|sigma)|[FPQ])\s*\(")
@@ -101,7 +102,8 @@ def over(
     # The letter stays in the name of a range that is not given, as two letters may run over two sets.
     members = lower.removeprefix(first).strip()
     members_of = opener.raw(f"{members}^{upper}", inner, may_be_random=False)
-    return bind(f"{kind}:set", point, body(inner), Node(members_of.op + letter * (not members), members_of.args))
+    name = "endless" if chain.signs in ([">"], [">="]) or _INFINITE.search(scripts) else "set"
+    return bind(f"{kind}:{name}", point, body(inner), Node(members_of.op + letter * (not members), members_of.args))
 
 
 def _indices(scripts: str) -> list[str]:
