@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice, product
 from math import prod
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from symcv.calculus.quantities import TEST_SIZE, conditions, is_expectation, par
 from symcv.core.derivatives import without_derivatives
 from symcv.core.errors import InputError
 from symcv.core.functions import domain
-from symcv.core.tree import ZERO, Node, add, apply, fresh_variable, links, replace, substitute, subterms
+from symcv.core.tree import ZERO, Node, add, apply, fresh_variable, links, replace, substitute, subterms, tied_names
 from symcv.core.verdicts import Verdict
 from symcv.kernel.claims import Claim
 from symcv.kernel.goals import NOT_BY_OPERANDS
@@ -108,15 +108,8 @@ class Context(NamedTuple):
         own = [each for each in self.given if each.variables <= names]
         plain = [each for each in own if each.op != "integer" or each.args[0].op == "variable"]
         yield _claim(condition, [*(own if condition.op == "integer" else plain), *known])
-        names = connected(names, self.given)
+        names = tied_names(names, (each.variables for each in self.given))
         yield _claim(condition, [*(each for each in self.given if each.variables <= names), *known])
-
-
-def connected(names: frozenset[str], hypotheses: Sequence[Node]) -> frozenset[str]:
-    """These names, and those that the hypotheses tie to them, directly or in turn."""
-    for _ in hypotheses:
-        names = names.union(*(each.variables for each in hypotheses if each.variables & names))
-    return names
 
 
 def _claim(condition: Node, hypotheses: list[Node]) -> Claim:

@@ -29,10 +29,10 @@ from pathlib import Path
 from traceback import extract_tb
 from typing import Any, Generic, NoReturn, TypeVar
 
-from symcv.calculus.conditions import Unproved, connected
+from symcv.calculus.conditions import Unproved
 from symcv.calculus.facts import Fact, genuine
 from symcv.core.errors import InputError
-from symcv.core.tree import ZERO, Node
+from symcv.core.tree import ZERO, Node, tied_names
 from symcv.core.verdicts import Verdict
 from symcv.formulas import Formula, formula
 from symcv.numeric.exact import Undecidable
@@ -145,7 +145,9 @@ class Derivation:
             asked = claim.claim
         else:
             own = formula(claim, given=given, integers=integers)
-            names = connected(frozenset(names_in(own.tree, *own.hypotheses)), self._standing)
+            names = tied_names(
+                frozenset(names_in(own.tree, *own.hypotheses)), (each.variables for each in self._standing)
+            )
             standing = (hypothesis for hypothesis in self._standing if hypothesis.variables & names)
             asked = read_claim(Formula(own.tree, (*standing, *own.hypotheses)))
         with recording():

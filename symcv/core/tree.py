@@ -177,6 +177,14 @@ def subterms(*roots: Node, within_binders: bool = True) -> Iterator[Node]:
         yield from visit(root)
 
 
+def tied_names(names: frozenset[str], groups: Iterable[frozenset[str]]) -> frozenset[str]:
+    """These names, and those that share a group with them, directly or in turn."""
+    groups = list(groups)
+    while (wider := names.union(*(group for group in groups if group & names))) != names:
+        names = wider
+    return names
+
+
 def fresh_variable(stem: str, taken: Iterable[str]) -> Node:
     names = set(taken)
     return variable(next(name for i in count() if (name := f"{stem}_{i}" if i else stem) not in names))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from symcv.checking.manuscripts.sources import Place
 from symcv.checking.manuscripts.terms import Notation
-from symcv.core.tree import Node
+from symcv.core.tree import Node, tied_names
 
 _REVERSED = {"<": ">", ">": "<", "=": "="}
 _MOST_FACTS, _MOST_LINES = 120, 12
@@ -234,8 +234,7 @@ class Context:
 
 def connected(names: frozenset[str], facts: dict[Fact, Node]) -> dict[Fact, Node]:
     """The facts that share a variable with `names`, directly or through one another."""
-    while (wider := names.union(*(n.variables for n in facts.values() if n.variables & names))) != names:
-        names = wider
+    names = tied_names(names, (node.variables for node in facts.values()))
     return {fact: node for fact, node in facts.items() if node.variables & names}
 
 

@@ -10,7 +10,7 @@ from symcv.checking.operators.normal import Normal
 from symcv.checking.operators.trees import free_variables, is_trivial, kind, operators, range_of
 from symcv.core.errors import InputError
 from symcv.core.functions import domain
-from symcv.core.tree import Node, apply, subterms, variable
+from symcv.core.tree import Node, apply, subterms, tied_names, variable
 from symcv.core.verdicts import Verdict
 from symcv.kernel.claims import Claim, whole_variables
 from symcv.prover.decide import Attempt, OutOfTime, deadline, replay
@@ -77,7 +77,5 @@ def _bearing_on(statement: Node, hypotheses: list[Node]) -> list[Node]:
         if not lonely:
             break
         hypotheses = [each for each in hypotheses if each.variables.isdisjoint(lonely)]
-    names = statement.variables
-    while (wider := names.union(*(each.variables for each in hypotheses if each.variables & names))) != names:
-        names = wider
+    names = tied_names(statement.variables, (each.variables for each in hypotheses))
     return [each for each in hypotheses if each.variables <= names]

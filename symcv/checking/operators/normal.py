@@ -62,7 +62,7 @@ class Normal(Algebra):
         """A vector as a combination of those that cannot be taken apart."""
         found: dict[Node, Poly] = {}
         for monomial, c in self.poly(vector).terms.items():
-            basic = frozenset(power for power in monomial if not self._is_scalar(*power)) or monomial
+            basic = frozenset(power for power in monomial if not self._is_scalar(power[0])) or monomial
             unit = monomial_tree(basic)
             found[unit] = found.get(unit, constant(0)) + Poly([(monomial - basic, c)])
         return found
@@ -176,13 +176,11 @@ class Normal(Algebra):
                 return self.poly(range_of(summed).over(point, apply("inner:", body_at(summed, point), other)))
         return term({apply("inner:", *sorted((left, right), key=lambda vector: vector.key)): 1})
 
-    def _is_scalar(self, base: Node, exponent: Fraction | int) -> bool:
+    def _is_scalar(self, base: Node) -> bool:
         if base.op == "variable" or kind(base) == "call":
             is_counter = base.op == "variable" and base.value[0] == "~" and base in self._known
             return is_counter or (base.value or base.op) in self.space.scalars
-        return kind(base) in ("norm", "inner") or (
-            not kind(base) and all(self._is_scalar(arg, exponent) for arg in base.args)
-        )
+        return kind(base) in ("norm", "inner") or (not kind(base) and all(map(self._is_scalar, base.args)))
 
     def _learn(self, condition: Node, point: Node | None = None) -> None:
         """With a `point`, only what concerns it, since its range may be empty."""

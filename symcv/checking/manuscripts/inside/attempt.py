@@ -16,7 +16,7 @@ from symcv.checking.operators.premises import Premise, unfolded
 from symcv.checking.operators.search import Search
 from symcv.checking.operators.trees import OUTCOME, binds, free_variables, is_trivial, kind, letter_of, operators
 from symcv.core.errors import InputError
-from symcv.core.tree import Node, apply, subterms, variable
+from symcv.core.tree import Node, apply, subterms, tied_names, variable
 from symcv.prover.decide import OutOfTime
 
 
@@ -190,13 +190,12 @@ def _shared(definition: Node) -> frozenset[str]:
 def _linked(goal: Node, sources: list[_Source]) -> list[_Source]:
     """Those that share a name with the goal, directly or through one another."""
 
-    def leaves(node: Node) -> set[str]:
+    def leaves(node: Node) -> frozenset[str]:
         names = {term.value or term.op for term in subterms(node) if kind(term) == "call" or term.op == "variable"}
-        return {name for name in names if name[0] not in "#~"}
+        return frozenset(name for name in names if name[0] not in "#~")
 
-    names, theirs = leaves(goal), [leaves(source.premise.node) for source in sources]
-    while (wider := names.union(*(each for each in theirs if each & names))) != names:
-        names = wider
+    theirs = [leaves(source.premise.node) for source in sources]
+    names = tied_names(leaves(goal), theirs)
     return [source for source, each in zip(sources, theirs, strict=True) if each & names]
 
 
