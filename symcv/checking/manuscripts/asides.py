@@ -16,6 +16,8 @@ _JUSTIFIES = re.compile(
     r"\bwhere\b.*\b(?:follows? from|appl(?:y|ied)|invoked?|due to|comes from|relies on|holds (?:by|since))\b[^,]*$"
 )
 _GIVES_REASON = re.compile(r"by (?!(?:our |the )?(?:assum|hypo|defin|choice|constr))")
+_PICKS = re.compile(r"\bthe (?:first|last|earliest|latest|least|\w+est|minim\w+|maxim\w+|number of|set of)[\w -]*$")
+_GUARDS = re.compile(r"^\W*(?:such that|with|(?:for|at|in|on) which|satisfying|where|when|that satisf\w+)$")
 _SPEAKS_OF = re.compile(
     r"\b(?:statement|assertion|predicate|property|(?:probability|event|chance) (?:that|of)|indicator (?:\w+ )?of):?$"
 )
@@ -38,6 +40,7 @@ def recast_asides(sentence: Sentence, here: Context, *, states_theorem: bool) ->
                 (in_aside and not wording.cues(phrase.lead))
                 or bool(is_paired or in_alternatives or _SPEAKS_OF.search(phrase.lead))
                 or _is_one_possibility(phrase, phrases[:index])
+                or _picks_out(phrase, phrases[:index])
                 or _is_only_entertained(phrase, here)
                 or _is_remarked_on(phrase, claimed=claimed, is_first=not index)
                 or (not sets_scene and (asserts or not states_theorem) and _qualifies_words(phrase, here))
@@ -75,6 +78,14 @@ def _is_one_possibility(phrase: Phrase, before: list[Phrase]) -> bool:
     return not wording.adopts(words) or bool(
         re.search(r"\b(?:case|giving)\b", words) and not lead.endswith("the case where")
     )
+
+
+def _picks_out(phrase: Phrase, before: list[Phrase]) -> bool:
+    """Whether it is on the t of `let T be the first time t such that ...`, which means nothing outside that phrase."""
+    if len(before) < 2 or not _PICKS.search(before[-1].lead) or not _GUARDS.search(phrase.lead):
+        return False
+    named, running = (set(map(name_of, each.chain.subjects)) for each in before[-2:])
+    return bool(named) and bool(running) and not named & running
 
 
 def _is_only_entertained(phrase: Phrase, here: Context) -> bool:

@@ -46,6 +46,10 @@ CALL = re.compile(
     rf"(?P<name>{NAME.pattern}|\\(?:operatorname|math(?:rm|sf)|text)\s*\{{\w+\}})\s*\((?P<parameters>[^()]*)\)",
     re.VERBOSE,
 )
+MAPPING = re.compile(
+    rf"\s*(?P<name>{NAME.pattern})\s*(?::|\\colon)(?P<domain>.+?)\\(?:to|(?:long)?rightarrow|mapsto)\b", re.VERBOSE
+)
+WHOLE_SPACE = re.compile(r"\\mathbb\s*\{?\s*R\s*\}?(?:\s*\^\s*\{?\s*\w\s*\}?)?")
 _SCRIPT = re.compile(r"\s*[_^]")
 _DOTS = re.compile(r"\\[lc]?dots[a-z]?|\.\.\.?|…")
 

@@ -9,6 +9,7 @@ from symcv.checking.manuscripts.chains import COMPARISONS, Chain, is_name
 from symcv.checking.manuscripts.declarations import Declaration
 from symcv.checking.manuscripts.facts import Context, Doubt, Fact, Kind
 from symcv.checking.manuscripts.introductions import is_new
+from symcv.checking.manuscripts.properties import stated_in
 from symcv.checking.manuscripts.restrictions import is_confined
 from symcv.checking.manuscripts.sentences import Phrase, groups
 from symcv.checking.manuscripts.terms import letters_of, name_of
@@ -43,6 +44,8 @@ class Clause:
         introduced, narrowed = Declaration(here, is_conditional), Declaration(here, is_conditional)
         for group in groups(self.phrases):
             self._sort(group, introduced, narrowed)
+        for phrase, said in stated_in(self.phrases):
+            narrowed.note(said, phrase.chain, self._kind(phrase, phrase.role) if phrase.is_condition else Kind.LOCAL)
         local = self._add_facts(introduced, narrowed)
         for names, doubt, lasting in introduced.doubts + narrowed.doubts:
             lasting = lasting or here.sets_the_scene or bool(wording.STANDING.search(self.words))
@@ -172,12 +175,16 @@ class Clause:
         here.make_way(narrowed.facts, introduces=False)
         new = introduced.facts + narrowed.facts
         local = [fact for fact in new if fact.kind is Kind.LOCAL]
-        ranging = frozenset().union(*(fact.node.variables for fact in local))
+        for name in introduced.defined + narrowed.defined if not self.claims else ():
+            self._confine(name, [f for f in new if f.place in {p.chain.place for p in self.phrases if p.role in LOCAL}])
+        ranging = frozenset().union(*(here.notation.letters(fact.node) for fact in local))
         confined = {p.chain.place for p in self.phrases if is_confined(p, self.phrases, self.words)}
         for fact in new:
             # What is supposed for all x says more than it does for one x.
             indices = {name.partition("_")[2] for name in fact.node.variables}
-            is_for_range = (not fact.subjects or not fact.defines) and ranging & (fact.node.variables | indices)
+            is_for_range = (not fact.subjects or not fact.defines) and ranging & (
+                here.notation.letters(fact.node) | indices
+            )
             if local and fact not in local and not self.claims and (piecewise or is_for_range):
                 fact = replace(fact, under=frozenset(each.node for each in local))
                 here.doubt(fact.node.variables, f"line {fact.place.line} states a condition for a range of values")
@@ -188,10 +195,18 @@ class Clause:
                     lingers=lingers,
                     for_all=self.for_all if fact not in local else frozenset(),
                     is_occasional=bool(wording.OCCASIONAL.search(self.words)),
-                    is_confined=fact.place in confined,
+                    is_confined=fact.place in confined and not here.notation.said_by(fact.node),
                 )
             )
         return local
+
+    def _confine(self, name: str, conditions: list[Fact]) -> None:
+        """A function is defined where its clause says. Where that is in a set with a name, no call is known to be."""
+        if function := (functions := self.here.notation.functions).get(name):
+            own = [(f.node, f.place) for f in conditions if f.subjects & set(function.parameters) and not f.is_type]
+            functions[name] = replace(function, domain=(*function.domain, *own))
+            if any(self.here.notation.said_by(node) for node, _ in own):
+                del functions[name]
 
     def _hedge(self, word: str) -> None:
         self.doubts.append(f'the sentence says "{word}"')

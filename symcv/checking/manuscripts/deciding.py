@@ -260,6 +260,8 @@ class Decision:
         return f"{text} ({place if place.file != self.step.place.file else f'line {place.line}'})"
 
     def _shown(self, node: Node) -> str:
+        if self.step.surroundings.notation.said_by(node):
+            return self._with_sources(node.args[0].value)
         if _is_type(node):
             return f"{to_text(node.args[0])} {'an integer' if node.op == 'integer' else 'real'}"
         return self._with_sources(to_text(node))

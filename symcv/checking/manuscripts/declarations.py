@@ -1,22 +1,24 @@
 """Turn a condition, in symbols or in words, into facts. What is not understood becomes a doubt."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from symcv.checking.manuscripts import wording
 from symcv.checking.manuscripts.chains import (
     CALL,
     COMPARISONS,
+    MAPPING,
     Chain,
     arguments_in,
     is_name,
     is_name_list,
     split_at_commas,
 )
-from symcv.checking.manuscripts.facts import Context, Doubt, Fact, Kind
+from symcv.checking.manuscripts.facts import Context, Doubt, Fact, Kind, stem
 from symcv.checking.manuscripts.sentences import Phrase
 from symcv.checking.manuscripts.sources import Place
-from symcv.checking.manuscripts.terms import Function, letters_of, name_of, read_term
+from symcv.checking.manuscripts.terms import Function, Property, letters_of, name_of, read_term
 from symcv.checking.manuscripts.wording import Role
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, apply, links, substitute, variable
@@ -24,6 +26,9 @@ from symcv.syntax.tokens import excerpt
 
 _UP_TO = re.compile(
     r"(?P<stem>\S+?)\s*_\s*\{?[01]\}?\s*,.*dots\w*\s*,\s*(?P=stem)\s*_\s*\{?\s*(?P<count>[A-Za-z])\s*\}?"
+)
+_LIST = re.compile(
+    r"(?P<first>[^,]*_\s*\{?\s*[01]\s*\}?)\s*,(?:[^,]*_\s*\{?\s*[12]\s*\}?\s*,)?\s*(?:\\[lc]?dots\w*|\.\.\.)\s*,?(?P<last>[^,]*)"
 )
 _BLACKBOARD = r"(?:\\(?:mathbb|mathbf|Bbb|mathds)\s*(?:\{\s*(?P<braced>[A-Z])\s*\}|(?P<bare>[A-Z]))|(?P<sign>[ℝℕℤℚℂ]))"
 _SIGNS_IN_WORDS = {"non-? ?negative": ">=", "non-? ?positive": "<=", "non-? ?zero": "!=", "positive|natural": ">"}
@@ -52,6 +57,10 @@ class Declaration:
         if first.role in (Role.LET, Role.ALL) and not chain.signs and re.match(r"(?:be|denote) (?:an?y?|its) ", after):
             self._forget_definitions(names)
         self._note_kinds(names, first, last, _head(before, after))
+        if mapping := MAPPING.match(chain.text):
+            notation.domains[name_of(mapping["name"])] = mapping["domain"]
+        if first.role in (Role.LET, Role.ALL) and not re.search(r"\b(?:also|further)\b", f"{first.lead} {after}"):
+            self._forget_properties({name_of(mapping["name"])} if mapping else set(names))
         if (listed := _UP_TO.fullmatch(chain.sides[0])) and not self.context.knows(count := listed["count"]):
             for node in apply("integer", variable(count)), apply(">=", variable(count), 1):
                 self.facts.append(
@@ -62,6 +71,7 @@ class Declaration:
         )
         if is_other or "root of unity" in last.trail:
             notation.not_numbers |= frozenset(names)
+            notation.matrices |= frozenset(names if re.search("matri|operator", description) else ())
             return
         if names and not plain_mention and (first.is_condition or wording.TYPES.search(description)):
             goes_on = re.search(r"\b(?:with|such that|satisfying)$", first.lead)  # a vector with x >= 0
@@ -74,11 +84,25 @@ class Declaration:
         self._note_quantities(names, first, last, description)
         if not plain_mention or wording.TYPES.search(before):
             self._types(names, _head(before, after), place, kind)
+        if ends := next(filter(None, map(_ends_of, chain.sides)), None):
+            self.facts = [replace(f, listed=ends) if _is_on_first(f, ends, place) else f for f in self.facts]
         lasting = bool(wording.SPECIAL_NUMBERS.search(description))
         if lasting or (wording.unexplained(wording.STANDING.sub("", description)) and not plain_mention):
             self._doubt_description(names, chain, description, lasting=lasting)
         elif not names and not chain.signs and first.role in (Role.IF, Role.SUPPOSE) and not first.introduction.strip():
             self.unread(chain, letters_of(chain.text) or frozenset({""}))
+
+    def note(self, said: Property, chain: Chain, kind: Kind) -> None:
+        """A property of several things is one of each."""
+        notation, names = self.context.notation, split_at_commas(said.subject)
+        if said.name in ("of mean", "of variance", "Rademacher"):
+            notation.random |= letters_of(said.subject)
+        if said.name == "independent of":
+            self.facts.append(Fact(notation.stating(said), chain.place, kind))
+            return
+        for subject in [said.subject] if _LIST.fullmatch(said.subject) else filter(is_name, names):
+            node = notation.stating(said._replace(subject=subject.strip()))
+            self.facts.append(Fact(node, chain.place, kind, listed=_ends_of(subject)))
 
     def _note_quantities(self, names: list[str], first: Phrase, last: Phrase, description: str) -> None:
         quantities = self.context.notation.quantities
@@ -144,6 +168,13 @@ class Declaration:
             self.context.notation.functions.pop(name, None)
             self.context.equations.pop(name, None)
 
+    def _forget_properties(self, names: set[str]) -> None:
+        def is_theirs(fact: Fact) -> bool:
+            said = self.context.notation.said_by(fact.node)
+            return said is not None and not set(map(stem, letters_of(said.subject))).isdisjoint(map(stem, names))
+
+        self.context.facts = [replace(f, sure=False, lingers=False) if is_theirs(f) else f for f in self.context.facts]
+
     def unread(self, chain: Chain, names: frozenset[str] = frozenset()) -> None:
         reason = f"the condition {excerpt(chain.text)} on line {chain.place.line} could not be read"
         self.doubts.append((names or letters_of(chain.text), Doubt(reason), False))
@@ -158,12 +189,24 @@ class Declaration:
                     for node in self._link(chain, link):
                         self.facts.append(Fact(node, chain.place, kind, subjects & node.variables))
                 except InputError:
-                    self.unread(chain, subjects if chain.signs == ["in"] else frozenset())
+                    if chain.signs == ["in"] and is_name_list(chain.sides[0]) and is_name(chain.sides[1]):
+                        self._place_in_set(chain, kind)
+                    else:
+                        self.unread(chain, subjects if chain.signs == ["in"] else frozenset())
+
+    def _place_in_set(self, chain: Chain, kind: Kind) -> None:
+        for subject in chain.subjects:
+            node = self.context.notation.stating(Property("in", subject, chain.sides[1]))
+            self.facts.append(Fact(node, chain.place, kind, frozenset({name_of(subject)})))
+        doubt = Doubt(f"line {chain.place.line} puts it in the set {excerpt(chain.sides[1])}", only_narrows=True)
+        self.doubts.append((frozenset(map(name_of, chain.subjects)), doubt, False))
 
     def _link(self, chain: Chain, link: int) -> list[Node]:
         notation, sign, (left, right) = self.context.notation, chain.signs[link], chain.sides[link : link + 2]
         if sign == "=" and "," in right and is_name(left):
             sign, right = "in", rf"\{{{right}\}}"
+        if sign == "in" and link and chain.signs[0] == "=" and is_name(chain.sides[0]):  # x = (x_1, ..., x_n) in R^n
+            left = chain.sides[0]
         if sign == "in" and (members := re.fullmatch(r"\((.*,.*)\)", left)):
             cube = re.fullmatch(r"(.*?)\s*\^\s*\{?\s*([2-9])\s*\}?", right)
             if not cube or len(split_at_commas(members[1])) != int(cube[2]):
@@ -190,7 +233,11 @@ class Declaration:
             and numbers != right.replace(" ", "")
             or re.search(r"[\])}]\s*\^\s*\{?[a-z2-9]", right)
         ):
-            notation.not_numbers |= frozenset(map(name_of, lefts))
+            names = frozenset(map(name_of, lefts))
+            notation.not_numbers |= names
+            notation.matrices |= names if r"\times" in right else frozenset()
+            if space := re.fullmatch(r"R\^\{?([a-zA-Z])\}?", numbers):
+                notation.dimensions |= {(name, space[1]) for name in names}
             return []
         # Whether these sets hold 0 is a matter of taste, so no claim is blamed for failing there.
         if re.fullmatch(r"N|Z[_^]\{?\+\}?", numbers):
@@ -236,7 +283,7 @@ class Declaration:
             indexed = any(n.partition("_")[2] in parameters for n in body.variables)
             is_partial = body.variables.isdisjoint(parameters)  # f(x) = 0 is an equation, or one piece
             if not (hidden or indexed or is_partial) and "bold" not in "".join(parameters) and name not in self.defined:
-                notation.functions[name] = Function(parameters, body)
+                notation.functions[name] = Function(parameters, body, self._domain(name, parameters, chain.place))
             self.defined.append(name)
             return True
         if not is_name(target) or len(split_at_commas(source)) > 1:
@@ -268,6 +315,14 @@ class Declaration:
             ]
         return True
 
+    def _domain(self, function: str, parameters: tuple[str, ...], place: Place) -> tuple[tuple[Node, Place], ...]:
+        interval = self.context.notation.domains.get(function, "").strip()
+        if len(parameters) == 1 and re.fullmatch(r"[(\[][^()\[\]]*[)\]]", interval):
+            with suppress(InputError):
+                inside = read_term(rf"\mathit{{Member}} \in {interval}", self.context.notation)
+                return tuple((link, place) for link in links(substitute(inside, {"Member": variable(parameters[0])})))
+        return ()
+
     def _types(self, names: list[str], description: str, place: Place, kind: Kind) -> None:
         if wording.DENIAL.search(description) or re.search(r"part|non-? ?integer|half", description):
             return
@@ -287,6 +342,20 @@ class Declaration:
                 for node in found
                 if name in self.context.notation.variables or name not in ("e", "pi")
             ]
+
+
+def _ends_of(text: str) -> tuple[str, ...]:
+    """The first name of a list such as `a_1, ..., a_n`, and the last if it has one."""
+    listed = _LIST.fullmatch(text.strip())
+    ends = [end.strip() for end in listed.groups() if end.strip()] if listed else []
+    is_one_sequence = all(map(is_name, ends)) and len({stem(name_of(end)) for end in ends}) == 1
+    return tuple(map(name_of, ends)) if is_one_sequence else ()
+
+
+def _is_on_first(fact: Fact, ends: tuple[str, ...], place: Place) -> bool:
+    """And on no other member of the list."""
+    holding = [side for side in fact.node.args if any(stem(name) == stem(ends[0]) for name in side.variables)]
+    return fact.place == place and holding == [variable(ends[0])]
 
 
 def _letter(found: re.Match[str]) -> str:

@@ -40,6 +40,7 @@ class Fact:
     lingers: bool = False  # it may serve in proofs past its clause or section, until its variables get another range
     is_occasional: bool = False  # it may hold for some outcomes only
     is_confined: bool = False  # by words, perhaps to some indices or arguments
+    listed: tuple[str, ...] = ()  # the names that end a list, as in `a_1, ..., a_n > 0`, of which it is on the first
     level: int = 0  # how many scopes enclose it
     depth: int = 0  # of its section
 
@@ -202,6 +203,8 @@ class Context:
                 self.equations.pop(name, None)
 
     def _after(self, old: Fact, name: str, new: list[Fact], afresh: bool, introduces: bool) -> Fact | None:
+        if old.listed and introduces and "_" in name and stem(name) == stem(old.listed[0]):
+            old = replace(old, listed=())
         if old.kind is Kind.COMMENT or name not in self.notation.letters(old.node):
             return old
         if old.kind is Kind.LINE:

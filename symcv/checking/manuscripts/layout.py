@@ -2,7 +2,7 @@
 
 import re
 
-from symcv.checking.manuscripts.chains import TOKEN, group_end, is_balanced, past_scripts, sign_of
+from symcv.checking.manuscripts.chains import TOKEN, group_end, is_balanced, nesting, past_scripts, sign_of
 
 _END = r"(?![A-Za-z])"
 _LAYOUT = re.compile(
@@ -21,6 +21,10 @@ _ANNOTATED = re.compile(
 )
 _ARRAY = re.compile(r"\s*\\begin\{array\}(?:\[[tbc]?\])?\s*\{[^{}]*\}(.*)\\end\{array\}([\s.,;]*)", re.DOTALL)
 _LETTERED = r"\\(?:math[a-z]+|operatorname) *\*? *(?:\{ *\w+ *\}|\w)"
+_OPERAND = re.compile(r"\\math(?:bb|bf|sf|rm|cal) *(?:\{ *\w *\}|\w)|\\Pr\b")
+_IDLE = re.compile(
+    r"(?:^|[-+=<>(\[,&|/)\]]|(?<![a-z\d\s])\s*\d|\\(?:[lg]eq?|in|cdot|times|to|subset(?:eq)?|q?quad|[lr][vV]ert|langle)\b)\s*\{"
+)
 _SPELLINGS = [
     (r"(?:\{\s*\\rm|\\mathrm\s*\{)\s*I\s*(?:\\!\s*)+([A-Z])\s*\}", r"\\mathbb{\1}"),
     (r"(\\operatorname\s*\*?)\s*\{\s*\\(?:math|text)(?:rm|sf|bf)?\s*(\{\w+\})\s*\}", r"\1\2"),
@@ -29,7 +33,12 @@ _SPELLINGS = [
     (r"\{\s*\\(rm|bf|cal)\s+([A-Za-z]+)\s*\}", r"\\math\1{\2}"),
     (r"\\mathop *\{(?: *\{ *\})? *([A-Za-z]{2,}) *\}", r"\\operatorname{\1}"),
     (rf"\\mathop *\{{(?: *\{{ *\}}| *\\mbox *\{{\}})? *({_LETTERED}) *(?:\\(?:no)?limits *)?\}}", r"\1"),
-    (r"(?<![_^A-Za-z])(?<![A-Za-z] )\{ *(\\math(?:bb|bf|sf|rm) *(?:\{ *[EP] *\}|[EP])) *\}", r"\1"),
+    (r"\\math(?:bb|bf|sf) *\{? *V *\}? *\\(?:mathrm|text|operatorname) *\{ *ar *\}", r"\\operatorname{Var}"),
+    (r"\\mathbb *(?:\{ *V *\}|V)(?= *(?:[(\[]|\\left|\\[bB]ig))", r"\\operatorname{Var}"),
+    (r"\\(?:left|[bB]igg?l) *(?:<|\\lt\b)", r"\\langle "),
+    (r"\\(?:right|[bB]igg?r) *(?:>|\\gt\b)", r"\\rangle "),
+    (r"\^ *\{ *(?:\\(?:script)+style *)?\$ *(?:\\(?:script)+style *)?([^$]*)\$ *\}", r"^{\1}"),
+    (r"(?<![\\A-Za-z])(max|min|sup|inf)(?= *(?:_|\\\{|\\left))", r"\\\1"),
     (r"\\parallel(?![A-Za-z])", r"\\|"),
     (r"\\vert(?![A-Za-z])", "|"),
     (r"\\left *\.([^.]*?)\\right *\|(?! *_)", r"\1 \\mid "),
@@ -38,6 +47,8 @@ _SPELLINGS = [
         r"\^ *(?:\\(?:intercal|mathsf *\{?T\}?)|\{[ \\!]*\\(?:top|intercal|math(?:sf|rm) *(?:T|\{T\})) *\})",
         r"^\\top ",
     ),
+    (r"(\^ *\\top) *(_ *(?:\w|\{[^{}]*\}))", r"\2\1 "),
+    (r"(?<![\\|])\|([^|]+)\|(?= *_ *(?:[12]|\\infty|\{ *(?:[12]|\\infty) *\})(?! *\^))", r"\\lVert \1\\rVert "),
     (r"\\textbf *(\{[A-Za-z]\})", r"\\mathbf\1"),
     (r"\\text(?:rm|up)? *(\{[B-HJ-Zb-z]\})", r"\\mathrm\1"),
     (r"\\Sigma(?= *_ *\{[^{}]*(?:=|\\in\b))", r"\\sum"),
@@ -54,7 +65,7 @@ def cleaned(text: str) -> str:
     text = re.sub(r"\\mathbb\s*\{([A-Z]*)\(([A-Z]*)\}", _bracket_out_of_font, text)
     for pattern, spelling in _SPELLINGS:
         text = re.sub(pattern, spelling, text)
-    text = _LAYOUT.sub(_without_layout, _without_annotations(text))
+    text = _without_idle_braces(_LAYOUT.sub(_without_layout, _without_annotations(text)))
     text = re.sub(r"\{\s*(:?=|<|>|\\[lg]eq?)\s*\}", lambda sign: f" {sign[1]}{blank(sign[0])}", text)
     text = re.sub(r"(\\in\s*)([][])([^][,]+,[^][,]+)([][])", _with_round_open_ends, text)
     text = re.sub(r":[ &]+=", " :=", text)
@@ -94,6 +105,26 @@ def _without_annotations(text: str) -> str:
         elif command[1] == "tag" and re.match(r"\{\s*(?:for|since|as|because)\b.*\$", note, re.DOTALL):
             kept = rf"\quad\text{note}" if re.match(r"\s*(?:\\\\|$)", text[end:]) else ""
         text = text[:at] + kept + "\n" * (text.count("\n", at, end) - kept.count("\n")) + " " + text[end:]
+    return text
+
+
+def _without_idle_braces(text: str) -> str:
+    """Those that a macro leaves around a symbol, a mean or a bracket, or just inside a bracket."""
+    for found in reversed(list(_IDLE.finditer(text))):
+        start, end = found.end() - 1, group_end(text, found.end() - 1)
+        inside, before, after = text[start + 1 : end - 1].strip(), found[0][:-1].strip(), TOKEN.search(text, end)
+        head = _OPERAND.match(inside)
+        is_mean = head and re.search("[EP]", head[0]) and not (after and after[0] in "_^")
+        operand = inside[past_scripts(inside, head.end()) :].strip() if head and is_mean else inside
+        is_bracket = nesting(next(iter(TOKEN.findall(operand)), "")) > 0 and group_end(operand, 0) == len(operand)
+        fills = (
+            nesting(before) > 0
+            and after
+            and nesting(after[0]) < 0
+            and not re.search(r"\\(?:over|choose|atop|rm|bf|it|cal)\b", inside)
+        )
+        if text[end - 1 : end] == "}" and (is_bracket or fills or (head and head.end() == len(inside))):
+            text = f"{text[:start]} {text[start + 1 : end - 1]} {text[end:]}"
     return text
 
 

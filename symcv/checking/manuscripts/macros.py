@@ -10,6 +10,9 @@ _DEEPEST = 100
 _FREE_EXPANSION, _EXPANSION_PER_TOKEN = 200_000, 30
 _COMMANDS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand")
 _DEFS = (r"\def", r"\gdef", r"\edef", r"\xdef")
+# Commands that only choose or place what they hold: how many arguments each has, and which of them is kept.
+_WRAPPERS = {r"\mathchoice": (4, 1), r"\texorpdfstring": (2, 1), r"\scalebox": (2, 2), r"\raisebox": (2, 2)}
+_WRAPPERS |= dict.fromkeys((r"\mathclap", r"\mathllap", r"\mathrlap", r"\cramped", r"\mathnormal"), (1, 1))
 _TEST = re.compile(r"\\If(?P<no>No)?(?:Value|Boolean)(?P<branches>TF|T|F)")
 _ABSENT = r"\NoValue"
 _UNKNOWN = r"\unreadablemacro"
@@ -32,7 +35,9 @@ def spelt(tokens: list[Token]) -> str:
 class Stream:
     def __init__(self) -> None:
         self.pending: list[Token] = []  # the next one is last
-        self.macros: dict[str, Macro | None] = {}
+        self.macros: dict[str, Macro | None] = {
+            name: Macro(_made(Place("", 0), f"# {kept}"), arity) for name, (arity, kept) in _WRAPPERS.items()
+        }
         self.groups: list[dict[str, Macro | None]] = []  # the meanings to restore as each group ends
         self.allowance = _FREE_EXPANSION
 
@@ -164,6 +169,14 @@ class Stream:
             left, right, inside = self.argument(), self.argument(), self.argument() if has_body else _made(place, "# 1")
             body = [*_made(place, r"\left"), *left, *inside, *_made(place, r"\right"), *right]
             self._set(name, Macro(body, arity, sized=True))
+        elif kind == r"\mathpalette":
+            self.push([*self.argument(), *_made(command.place, "{ }")])
+        elif kind in (r"\smashoperator", r"\hyperref"):
+            self.optional()
+            self.push(self.argument())
+        elif kind == r"\ifmmode":  # both branches print the same
+            branch = self.until(r"\fi")
+            self.push(branch[: next((i for i, token in enumerate(branch) if token.text == r"\else"), None)])
         elif test := _TEST.fullmatch(kind):
             holds = (spelt(self.argument()) != _ABSENT) != bool(test["no"])
             branches = {letter: self.argument() for letter in test["branches"]}

@@ -9,6 +9,7 @@ _SPAN = re.compile(
     rf"""<!--(?P<comment>.*?)(?:-->|\Z)
     | \$`(?P<quoted>[^`]+)`\$
     | ~~[^~\n]+~~ | (?P<code>`+)[^`]+(?P=code) | <(?P<tag>code|pre|script)\b.*?(?:</(?P=tag)>|\Z)
+    | (?P<escaped>\\{{3}}\({_WITHIN_PARAGRAPH}(?<!\\)\\{{3}}\) | \\{{3}}\[.{{1,20000}}?(?<!\\)\\{{2,3}}\])
     | (?P<doubled>\\\\\({_WITHIN_PARAGRAPH}\\\\\) | \\\\\[.{{1,20000}}?\\\\\])
     | (?P<math>\$\$.+?\$\$ | \\\[.{{1,20000}}?\\\] | \\\({_WITHIN_PARAGRAPH}\\\)
         | \\begin\{{(?P<name>(?:equation|align|eqnarray|gather|multline)\*?)\}}.{{1,20000}}?\\end\{{(?P=name)\}}
@@ -54,6 +55,8 @@ def _rewritten(span: re.Match[str]) -> str:
     text = span[0]
     if span["math"]:
         return re.sub("|".join(_ENTITIES), lambda entity: _ENTITIES[entity[0]], text)
+    if span["escaped"]:  # for a renderer that takes the backslash off every mark
+        return re.sub(r"\\([][\\_*(){}|])", r"\1", text)
     if span["doubled"]:
         return re.sub(r"\\([\\_*])", r"\1", text)
     if span["quoted"]:

@@ -54,6 +54,12 @@ def _with_lingering(facts: list[Fact]) -> list[Fact]:
     return [replace(f, sure=True) if f.lingers and not f.sure and not f.subjects & placed else f for f in facts]
 
 
+def _within_domains(here: Context, facts: list[Fact]) -> list[Fact]:
+    """A chain speaks of those values for which the functions that it calls are defined."""
+    stated = {fact.node for fact in facts if fact.sure}
+    return [Fact(node, place, Kind.INTRODUCED) for node, place in here.notation.needed.items() if node not in stated]
+
+
 class _Reader:
     def __init__(self) -> None:
         self.scopes = Scopes()
@@ -185,6 +191,8 @@ class _Reader:
         denial = clause.denied.get(id(phrase), "")
         facts = [*(here.facts if has_frame(clause.words) else _with_lingering(here.facts)), *extra]
         chain = chain.as_comparisons()
+        if not chain.carried:
+            here.notation.needed.clear()
         for link, sign in enumerate(chain.signs):
             left, right = chain.sides[link : link + 2]
             place = chain.place_of(link)
@@ -193,7 +201,8 @@ class _Reader:
             )
             try:
                 node = self._relation(chain, link)
-                step = None if names_value else step_in(here, node, place, excerpt(chain.source_of(link)), facts)
+                known = facts + _within_domains(here, facts)
+                step = None if names_value else step_in(here, node, place, excerpt(chain.source_of(link)), known)
             except InputError as error:
                 here.unread_lines |= dict.fromkeys(letters_of(left, right), place)
                 if sign in (*COMPARISONS, "inexact") and not names_value:

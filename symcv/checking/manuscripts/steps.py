@@ -38,6 +38,12 @@ class Step:
     denial: str = ""  # why it may not be asserted at all
 
 
+def _holds(relation: Node) -> bool:
+    """Unless it compares two plain numbers, and is false."""
+    small, large = (side.rational for side in (relation.args if "<" in relation.op else relation.args[::-1]))
+    return small is None or large is None or small < large or (small == large and "=" in relation.op)
+
+
 def step_in(context: Context, written: Node, place: Place, source: str, facts: list[Fact]) -> Step:
     notation = context.notation
     in_force = {fact.node for fact in facts if fact.sure}
@@ -75,6 +81,12 @@ def step_in(context: Context, written: Node, place: Place, source: str, facts: l
     sure = {fact: node for fact, node in conditions.items() if fact.sure and fact.under <= in_force}
     lines = {f: n for f, n in others.items() if f.kind is Kind.LINE and set(n.args) != set(statement.args)}
     given = connected(statement.variables, sure)
+    if any(
+        not node.variables and f.node in notation.needed
+        for f, node in sure.items()
+        if node.op[0] in "<>" and not _holds(node)
+    ):
+        raise InputError("it calls a function outside the range for which that is defined")
     # A definition says nothing of the variables in it.
     bearing = {
         f: node for f, node in conditions.items() if f in given or not f.defines or f.defines in statement.variables

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import count
+from typing import NamedTuple
 
 from symcv.checking.manuscripts.chains import (
     NAME,
@@ -17,6 +18,7 @@ from symcv.checking.manuscripts.chains import (
     past_scripts,
     sign_of,
 )
+from symcv.checking.manuscripts.sources import Place
 from symcv.checking.manuscripts.transposes import with_inner_products
 from symcv.core.derivatives import without_derivatives
 from symcv.core.errors import InputError
@@ -40,7 +42,7 @@ _SYNONYMS = {r"\leq": r"\le", r"\geq": r"\ge", r"\leqslant": r"\le", r"\geqslant
 _COVER = re.compile(r"\\mathit\{(\w*)(?:\}|\.\.\.)")
 _ENDS_OPERAND = re.compile(r"\s*(?:$|[-+/)\]},]|\\(?:cdot|times|r[a-zV]+|\}|\|)|\|)")
 _MARKS = {
-    "inner product": re.compile(r"\\langle"),
+    "inner product": re.compile(r"\\langle|(?:\\\||Vert)\s*\\nabla\s*[fFL]\s*(?:_\s*\w\s*)?\("),
     "dual norm": re.compile(r"(?:\||Vert)\s*_\s*\{?\s*(?:\*|\\ast|\\star)"),
 }
 _SET_OPERATIONS = (r"\cup", r"\cap", r"\bigcup", r"\bigcap")
@@ -53,12 +55,21 @@ _VECTOR = re.compile(rf"(?:\\nabla\s*|(?=\\(?:mathbf|boldsymbol|bm|vec)\b)){NAME
 _DOUBLE_BARS = re.compile(r"\|\|((?:[^|()]|\((?:[^|()]|\([^|()]*\))*\))+)\|\|")
 
 
+class Property(NamedTuple):
+    """What is said of something, in words or as `x in S`. Its parts are LaTeX."""
+
+    name: str
+    subject: str
+    value: str = ""
+
+
 @dataclass(frozen=True)
 class Unknown:
     source: str
     letters: frozenset[str]
     bounds: tuple[int, ...] = ()  # the least and then the greatest value that it can have
     is_function: bool = False
+    says: Property | None = None  # then it is the truth value of that
 
     def conditions(self, name: str) -> list[Node]:
         return [apply(sign, variable(name), end) for sign, end in zip((">=", "<="), self.bounds, strict=False)]
@@ -68,14 +79,17 @@ class Unknown:
 class Function:
     parameters: tuple[str, ...]
     body: Node
+    domain: tuple[tuple[Node, Place], ...] = ()  # the conditions on its parameters, and where they stand
 
 
 @dataclass
 class Notation:
-    """What the manuscript has said that its symbols mean. The last five fields are shared by all scopes."""
+    """What the manuscript has said that its symbols mean. The last six fields are shared by all scopes."""
 
     variables: frozenset[str] = frozenset({"E"})
     not_numbers: frozenset[str] = frozenset()
+    matrices: frozenset[str] = frozenset()
+    dimensions: frozenset[tuple[str, str]] = frozenset()  # (x, n) for a vector x in R^n
     random: frozenset[str] = frozenset()
     structures: frozenset[str] = frozenset()  # groups, spaces and the like, whose members are not numbers
     maps: frozenset[str] = frozenset()  # functions that are named but not defined
@@ -85,7 +99,9 @@ class Notation:
     reads_vectors: bool = False  # as it does inside a norm
     quantities: dict[str, bool] = field(default_factory=dict)  # with a name in words; whether it may derive from others
     functions: dict[str, Function] = field(default_factory=dict)
+    domains: dict[str, str] = field(default_factory=dict)  # the interval in `f: [0, 1] -> R`, by the function
     log_base: str | None = None
+    needed: dict[Node, Place] = field(default_factory=dict)  # for the calls that were read to lie in their domains
     marks: set[str] = field(default_factory=set)  # what the text has shown, such as an inner product or a dual norm
     called: set[str] = field(default_factory=set)
     standing_alone: set[str] = field(default_factory=set)
@@ -93,14 +109,34 @@ class Notation:
     names: dict[str, str] = field(default_factory=dict)  # of the unknowns, by their spelling
 
     def copy(self) -> "Notation":
-        return replace(self, functions=dict(self.functions), quantities=dict(self.quantities))
+        return replace(
+            self, functions=dict(self.functions), quantities=dict(self.quantities), domains=dict(self.domains)
+        )
 
     def part_for(self, *nodes: Node) -> "Notation":
         """A copy that shares nothing, and has only the unknowns that are needed."""
         roots = [*nodes, *(function.body for function in self.functions.values())]
         unknowns = {name: self.unknowns[name] for node in roots for name in node.variables if name in self.unknowns}
         marks, called, alone = map(set, (self.marks, self.called, self.standing_alone))
-        return replace(self.copy(), marks=marks, called=called, standing_alone=alone, unknowns=unknowns, names={})
+        return replace(
+            self.copy(), needed={}, marks=marks, called=called, standing_alone=alone, unknowns=unknowns, names={}
+        )
+
+    def name_for(self, unknown: Unknown) -> str:
+        if (spelling := spelling_of(unknown.source)) not in self.names:
+            free = (name for i in count(len(self.unknowns)) if (name := f"Unknown{i}") not in self.unknowns)
+            self.names[spelling] = name = next(free)
+            self.unknowns[name] = unknown
+        return self.names[spelling]
+
+    def stating(self, said: Property) -> Node:
+        """The condition that a property holds."""
+        source = " ".join(f"{said.subject} {said.name} {said.value}".split())
+        return apply("=", variable(self.name_for(Unknown(source, letters_of(said.subject, said.value), says=said))), 1)
+
+    def said_by(self, condition: Node) -> Property | None:
+        unknown = self.unknowns.get(condition.args[0].value)
+        return unknown.says if unknown else None
 
     def letters(self, node: Node) -> frozenset[str]:
         """The variables of a formula, and those inside its unknowns."""
@@ -140,7 +176,10 @@ def read_term(text: str, notation: Notation, neighbours: Iterable[str] = ()) -> 
     """A term or a condition. Its `neighbours`, the other sides of its chain, help to tell products from calls."""
     if not is_balanced(text):
         raise InputError("its brackets do not match")
-    text = with_inner_products(text, lambda name: name_of(name) in notation.not_numbers)
+    if re.search(r"(?<![\^A-Za-z])T(?![A-Za-z])", re.sub(r"\^\s*\{?\s*T\s*\}?(?=\s*[A-Za-z(\\])", "", text)):
+        notation.marks.add("T as a number")
+    likely = "" if "T as a number" in notation.marks or "T" in notation.variables else "uvwxyz"
+    text = with_inner_products(text, lambda name: name_of(name) in notation.not_numbers or name[0] in likely)
     if "|" not in text.replace("||", "") and _DOUBLE_BARS.search(text):
         text = _DOUBLE_BARS.sub(r"\\lVert \1\\rVert ", text)
     if len(set(re.findall(r"\\Delta\s*([A-Za-z])", text))) > 1:
@@ -225,7 +264,8 @@ class _Opener:
         if token[0] in ("|", r"\lvert") and (size := re.compile(r"([^|()+]+?)(\||\\rvert)").match(text, token.end())):
             is_name = NAME.fullmatch(size[1].strip())
             if is_name and (name_of(size[1].strip()) in self.notation.not_numbers or _NOT_SCALAR.search(size[1])):
-                return self._unknown(text, at, size.end(), (0,))
+                is_determinant = name_of(size[1].strip()) in self.notation.matrices
+                return self._unknown(text, at, size.end(), () if is_determinant else (0,))
         if self.notation.reads_vectors and (vector := _VECTOR.match(text, at)):
             is_applied = vector[0].startswith(r"\nabla") and _OPENS.match(text, vector.end())
             return self._unknown(text, at, group_end(text, vector.end()) if is_applied else vector.end())
@@ -308,9 +348,9 @@ class _Opener:
             body = apply("derivative", body, variable(function.parameters[0]))
         if order and arguments[0] is not variable(function.parameters[0]):
             body = without_derivatives(body)
-        self.calls[name := f"Call{len(self.calls)}"] = bounded(
-            substitute(body, dict(zip(function.parameters, arguments, strict=True)))
-        )
+        values = dict(zip(function.parameters, arguments, strict=True))
+        self.notation.needed |= {substitute(condition, values): place for condition, place in function.domain}
+        self.calls[name := f"Call{len(self.calls)}"] = bounded(substitute(body, values))
         return name
 
     def _big_operator(self, text: str, at: int, head: re.Match[str]) -> tuple[int, str | None]:
@@ -325,8 +365,11 @@ class _Opener:
             end = _term_end(text, mark.start(), frozenset()) if mark else limit
         else:
             end = _term_end(text, start, _bound_by(text[head.end() : start]) or None)
+        needed = len(self.notation.needed)
         try:
             node = self.read(text[start:end], head=text[at:start])
+            while len(self.notation.needed) > needed:  # they may be on the index
+                self.notation.needed.popitem()
         except InputError:
             if _ORDER.search(re.sub(r"\\(?!Omega|Theta|mathcal)[A-Za-z]+", "", text[start:end])):
                 raise
@@ -359,13 +402,9 @@ class _Opener:
         source, notation = text[at:end].strip(), self.notation
         if re.search(r"\\(?:pm|mp|[lc]?dots)\b", "".join(token[0] + " " for token in outermost(source))):
             raise InputError(f"cannot tell where {excerpt(source)} ends")
-        if (spelling := spelling_of(source)) not in notation.names:
-            free = (name for i in count(len(notation.unknowns)) if (name := f"Unknown{i}") not in notation.unknowns)
-            notation.names[spelling] = name = next(free)
-            notation.marks |= {mark for mark, sign in _MARKS.items() if sign.search(source)}
-            shown = re.sub(r"\s+(?![A-Za-z])|(?<![A-Za-z])\s+", "", source)
-            notation.unknowns[name] = Unknown(shown, letters_of(source), bounds, is_function)
-        return end or 0, notation.names[spelling]
+        notation.marks |= {mark for mark, sign in _MARKS.items() if sign.search(source)}
+        shown = re.sub(r"\s+(?![A-Za-z])|(?<![A-Za-z])\s+", "", source)
+        return end or 0, notation.name_for(Unknown(shown, letters_of(source), bounds, is_function))
 
 
 def may_be_event(text: str) -> bool:

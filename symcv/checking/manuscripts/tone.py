@@ -15,7 +15,12 @@ _CASES = (Kind.LOCAL, Kind.SUPPOSED)
 _EUCLIDEAN = re.compile(r"euclid|hilbert|inner product|(?:ell|[lL])\s*[_^]\s*\{?2")
 _SETS_REGIME = re.compile(r"\bwe (?:work|are|stay) in [\w -]*regime|\bunits (?:in which|where|such that)|natural units")
 _AIMS = re.compile(r"\b(?:for|towards?|by|to|seeking)\b[\w ]*$")
-_WIDENS = re.compile(r"\bnow\b.*(?:any ⋄|⋄ be arbitrary)|^for the \w+ \w+ values of ⋄|\bfor negative (?!⋄)")
+_WIDENS = re.compile(
+    r"""\bnow\b.*(?:any[ ]⋄|⋄[ ]be[ ]arbitrary)|^for[ ]the[ ]\w+[ ]\w+[ ]values[ ]of[ ]⋄|\bfor[ ]negative[ ](?!⋄)
+    |^\W*(?:in|on|for)[ ](?:the[ ](?:plane|(?:real[ ])?line|circle|(?:scalar|planar|univariate)[ ]case)
+        |(?:one|two|three|a[ ]single)[ ]\w+|dimension[ ](?:one|two|three|[0-9]))\b""",
+    re.VERBOSE,
+)
 
 
 def take_in(sentence: Sentence, words: str, here: Context, *, opens_list: bool) -> None:
@@ -54,7 +59,10 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
     notation.with_zero |= {letter for letter, sign in wording.HOLDS_ZERO.items() if sign.search(sources)}
     if re.search(r"complex-valued|(?:signed|complex) measure", words):
         notation.marks.add("not real")
-    if re.search(r"(?:\||Vert)\s*(?:\\,\s*)?\\cdot", sources) and not _EUCLIDEAN.search(sources):
+    names_the_norm = re.search(r"(?:\||Vert)\s*(?:\\,\s*)?\\cdot", sources)
+    if names_the_norm and "euclidean norm" in words and not re.search("matri|operator|spectral|other|_", sources):
+        notation.marks.add("inner product")
+    if names_the_norm and not _EUCLIDEAN.search(sources):
         notation.marks.add(
             "operator norm" if re.search("spectral|operator", words) and "_2" in sources else "other norm"
         )

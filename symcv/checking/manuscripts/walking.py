@@ -158,6 +158,9 @@ class Walk:
             if text in (r"\begin", r"\end"):
                 name = spelt(stream.argument())
                 text = closer if (text, name) == (r"\end", closer) else f"{text}{{{name}}}"
+            elif text == r"\ensuremath":
+                stream.push(stream.argument())
+                continue
             elif text.isalpha():
                 text += " " * (text == closer)
             if text == "$" and closer == "$$" and stream.accept("$", past_spaces=False):

@@ -184,7 +184,7 @@ MAPS = any_of(
 )
 OCCASIONAL = any_of("""probability(?! space| measure), events?, outcomes?, reali[sz]ations?,
     condition(?:al|ed|ing|ally)?, fix(?:ed|ing)?, paths?, often, sometimes, occurs?, happens?, confidence,
-    (?:whenever|when|if|suppose|assume)(?: that)? ⋄ holds""")
+    (?:whenever|when|if|suppose|assume)(?: that)? ⋄ holds, ⋄ - ?almost""")
 SINGLES_OUT = any_of(
     "some, exists?, there is, one of, at least one, largest, smallest, (?:first|last) (?:index|time|round|step)"
 )

@@ -7,10 +7,10 @@ from contextlib import suppress
 from symcv.algebra.polynomials import expand
 from symcv.checking.operators.laws import bounds, laws
 from symcv.checking.operators.normal import Normal
-from symcv.checking.operators.trees import free_variables, is_trivial, kind, operators, range_of
+from symcv.checking.operators.trees import body_at, free_variables, fresh, is_trivial, kind, operators, range_of
 from symcv.core.errors import InputError
 from symcv.core.functions import domain
-from symcv.core.tree import Node, apply, subterms, tied_names, variable
+from symcv.core.tree import BINDERS, Node, apply, subterms, tied_names, variable
 from symcv.core.verdicts import Verdict
 from symcv.kernel.claims import Claim, whole_variables
 from symcv.prover.decide import Attempt, OutOfTime, deadline, replay
@@ -19,23 +19,30 @@ from symcv.prover.saving import to_data
 Given = tuple[Node, ...]
 
 _ROUNDS = 4
+_OF_THE_PROVER = {"total:run": "sum", "total:span": "integral"}
 
 
-def claim_of(goal: Node, given: Iterable[Node], normal: Normal) -> Claim:
+def claim_of(goal: Node, given: Iterable[Node], normal: Normal, *, opens_sums: bool = False) -> Claim:
     given = list(given)
     known = [*given, *laws([goal, *given], normal)]
     known += bounds(operators(goal, *known), normal)
     goal, known = normal.shallow(goal), [normal.shallow(each) for each in known]
     known += map(normal.shallow, bounds(operators(goal, *known), normal))
     names: dict[Node, Node] = {}
+    points: dict[Node, Node] = {}
 
     def real(node: Node) -> Node:
+        if opens_sums and node.op in _OF_THE_PROVER:
+            body = body_at(node, point := points.setdefault(node, fresh()))
+            if all(point.value not in each.variables for each in operators(body)):
+                return apply(_OF_THE_PROVER[node.op], *map(real, (body, point, *range_of(node).parts)))
         if kind(node) or node.op == "variable":
             return names.setdefault(node, variable(f"x_{len(names)}"))
         return Node(node.op, tuple(map(real, node.args)), node.value)
 
     statement = real(goal)
-    hypotheses = _bearing_on(statement, [real(each) for each in dict.fromkeys(known) if not is_trivial(each)])
+    reals = (real(each) for each in dict.fromkeys(known) if not is_trivial(each))
+    hypotheses = _bearing_on(statement, [each for each in reals if not any(t.op in BINDERS for t in subterms(each))])
     whole = whole_variables(hypotheses)
     return Claim(statement, tuple(each for each in hypotheses if each not in whole), frozenset(whole.values()))
 

@@ -1,16 +1,28 @@
 """What holds of operators whatever stands inside them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, permutations, product
 
-from symcv.algebra.polynomials import Poly, constant, expand
+from symcv.algebra.polynomials import Poly, constant
+from symcv.checking.operators import independence, series
 from symcv.checking.operators.normal import Normal
-from symcv.checking.operators.trees import LINEAR, OUTCOME, Range, body_at, fresh, kind, operators, put, range_of
-from symcv.core.tree import INFINITIES, ONE, ZERO, Node, add, apply, subterms
+from symcv.checking.operators.trees import (
+    LINEAR,
+    Range,
+    body_at,
+    fresh,
+    kind,
+    letter_of,
+    operators,
+    put,
+    range_of,
+)
+from symcv.core.tree import ONE, ZERO, Node, add, apply
 
 _DUALS = [("norm:", "norm:*"), ("norm:1", "norm:oo")]
-_MOST_NORMS, _MOST_PEELED, _MOST_MOMENTS = 7, 3, 6
+_MOST_NORMS, _MOST_MOMENTS = 7, 6
 
 
 def laws(roots: list[Node], normal: Normal) -> Iterator[Node]:
@@ -18,16 +30,20 @@ def laws(roots: list[Node], normal: Normal) -> Iterator[Node]:
     written = operators(*roots)
     atoms = operators(*map(normal.shallow, roots))
     terms = list(dict.fromkeys(written + atoms))
-    shifted = list(_shifts(atoms, normal))
+    shifted = list(series.shifts(atoms, normal))
     atoms = operators(*atoms, *map(normal.shallow, shifted))
     yield from shifted
-    yield from _ends(atoms, normal)
+    yield from series.ends(atoms, normal)
+    yield from series.splits(written, normal)
+    yield from series.classical(written, normal)
     yield from _norms(terms, [atom for atom in atoms if kind(atom) == "norm"][:_MOST_NORMS], normal)
-    yield from _of_sizes(roots)
-    yield from _moments([each for each in written if kind(each) in LINEAR][:_MOST_MOMENTS], normal)
+    yield from _triangles([atom for atom in atoms if atom.op in normal.space.metrics][:_MOST_NORMS])
+    yield from (of_sizes := list(_of_sizes(roots)))
+    yield from _moments([each for each in operators(*roots, *of_sizes) if kind(each) in LINEAR][:_MOST_MOMENTS], normal)
     yield from _unions(terms, normal)
     yield from _conditioned(written)
-    yield from _independent(written, normal)
+    yield from independence.of_sequences(terms, normal)
+    yield from independence.of_pairs(terms, normal)
 
 
 def bounds(terms: list[Node], normal: Normal) -> Iterator[Node]:
@@ -49,36 +65,6 @@ def _is_chance(node: Node) -> bool:
     return kind(node) == "holds" or (node.op in ("mul", "max") and all(map(_is_chance, node.args)))
 
 
-def _shifts(atoms: list[Node], normal: Normal) -> Iterator[Node]:
-    """The sum of a(t + 1) is a sum of a(t)."""
-    for atom in atoms:
-        if atom.op == "total:run" and range_of(atom).is_finite:  # a part of a convergent series may diverge
-            body = body_at(atom, point := fresh())
-            indices = (arg for call in subterms(body) if kind(call) == "call" for arg in call.args)
-            offsets = {offset for index in indices if (offset := (expand(index) - expand(point)).rational) is not None}
-            if offsets and (shift := max(offsets)) and shift.denominator == 1:
-                ends = tuple(end + shift for end in range_of(atom).parts)
-                yield apply("=", atom, Range(atom.op, ends).over(point, put(body, {point: point - shift})))
-
-
-def _ends(atoms: list[Node], normal: Normal) -> Iterator[Node]:
-    """Two sums or products of one term, whose ends are a few steps apart, differ by a few terms."""
-    point = fresh()
-    for first, second in combinations([atom for atom in atoms if atom.op in ("total:run", "times:run")], 2):
-        if first.op != second.op or body_at(first, point) is not body_at(second, point):
-            continue
-        sides = [[first], [second]]
-        for edge, (a, b) in enumerate(zip(range_of(first).parts, range_of(second).parts, strict=True)):
-            gap = 0 if a is b else None if {a, b} & set(INFINITIES) else normal.poly(a - b).rational
-            if gap is None or gap.denominator != 1 or not -_MOST_PEELED <= gap <= _MOST_PEELED:
-                break
-            start = (b if gap > 0 else a) + edge
-            sides[(gap > 0) == bool(edge)] += [body_at(first, start + i) for i in range(abs(int(gap)))]
-        else:
-            op = "add" if kind(first) == "total" else "mul"
-            yield apply("=", *(Node(op, tuple(side)) if len(side) > 1 else side[0] for side in sides))
-
-
 def _norms(terms: list[Node], norms: list[Node], normal: Normal) -> Iterator[Node]:
     """The triangle inequality, and those of Cauchy, Schwarz and Hölder."""
     for whole in norms:
@@ -86,9 +72,10 @@ def _norms(terms: list[Node], norms: list[Node], normal: Normal) -> Iterator[Nod
             yield apply("=", whole * whole, whole**2)
         others = [norm for norm in norms if norm.op == whole.op and norm is not whole]
         for parts in (*combinations(others, 2), *combinations(others, 3)):
-            weights = _weights(*(normal.coordinates(norm.args[0]) for norm in (whole, *parts)))
+            weights = weights_of(*(normal.coordinates(norm.args[0]) for norm in (whole, *parts)))
             if weights and all(weights):
                 yield apply("<=", whole, add(apply("abs", w.tree) * p for w, p in zip(weights, parts, strict=True)))
+    yield from _of_matrices(norms, normal)
     used = {norm.op for norm in norms}
     duals = {pair for pair in (*_DUALS, *((op, op) for op in normal.space.euclidean)) if used >= set(pair)}
     for inner in (each for each in terms if kind(each) == "inner" and each.args[0] is not each.args[1]):
@@ -97,7 +84,25 @@ def _norms(terms: list[Node], norms: list[Node], normal: Normal) -> Iterator[Nod
             yield from (apply("<=", inner, size), apply(">=", inner, -size))
 
 
-def _weights(whole: dict[Node, Poly], *parts: dict[Node, Poly]) -> list[Poly] | None:
+def _of_matrices(norms: list[Node], normal: Normal) -> Iterator[Node]:
+    """A matrix stretches a vector by no more than its norm."""
+    for matrix, vector in permutations(norms, 2):
+        is_matrix = letter_of(matrix.args[0]).rstrip("_") in normal.space.matrices
+        if is_matrix and vector.op in ("norm:", "norm:2") and matrix.op in (vector.op, "norm:F"):
+            yield apply("<=", apply(vector.op, matrix.args[0] * vector.args[0]), matrix * vector)
+
+
+def _triangles(distances: list[Node]) -> Iterator[Node]:
+    """A distance is at most the length of any path between its points."""
+    for whole in distances:
+        yield apply("=" if whole.args[0] is whole.args[1] else ">=", whole, 0)
+        others = [each for each in distances if each.op == whole.op and each is not whole]
+        for path in (path for length in (1, 2, 3) for path in combinations(others, length)):
+            if set(Counter(point for each in (whole, *path) for point in each.args).values()) == {2}:
+                yield apply("<=", whole, add(path))
+
+
+def weights_of(whole: dict[Node, Poly], *parts: dict[Node, Poly]) -> list[Poly] | None:
     """Those with which some vectors add up to another, by elimination with rational pivots."""
     zero = constant(0)
     units = sorted({unit for vector in (whole, *parts) for unit in vector}, key=lambda unit: unit.key)
@@ -149,19 +154,6 @@ def _conditioned(terms: list[Node]) -> Iterator[Node]:
         if each.op == "mean:given":
             [event], plain = range_of(each).at(point), Range("mean:plain", ())
             yield apply("=", plain.over(point, event) * each, plain.over(point, event * body_at(each, point)))
-
-
-def _independent(terms: list[Node], normal: Normal) -> Iterator[Node]:
-    """The mean of a product of functions of independent variables is the product of their means."""
-    point, outcome = fresh(), fresh()
-    for each in terms:
-        if kind(each) == "times" and (mean := body_at(each, point)).op == "mean:plain":
-            body, over = body_at(mean, outcome), range_of(each)
-            random = {call for call in subterms(body) if kind(call) == "call" and outcome in call.args}
-            stated = {op for op, ends in normal.space.independent if ends in ((), over.parts)}
-            is_one = len(random) == 1 and all(call.op in stated and call.args[0] is point for call in random)
-            if is_one and all(OUTCOME.value not in part.variables for part in over.parts):
-                yield apply("=", each, range_of(mean).over(outcome, over.over(point, body)))
 
 
 def _unions(terms: list[Node], normal: Normal) -> Iterator[Node]:

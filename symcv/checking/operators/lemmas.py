@@ -3,14 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import combinations, product, starmap
 from typing import TYPE_CHECKING
 
+from symcv.algebra.polynomials import total
 from symcv.checking.operators.arithmetic import Given
+from symcv.checking.operators.laws import weights_of
 from symcv.checking.operators.premises import WEAK, Premise, calls_in
-from symcv.checking.operators.trees import OUTCOME, binds, body_at, fresh, kind, operators, range_of
+from symcv.checking.operators.trees import (
+    LINEAR,
+    OUTCOME,
+    binds,
+    body_at,
+    free_variables,
+    fresh,
+    kind,
+    operators,
+    put,
+    range_of,
+)
 from symcv.core.functions import exp, log
-from symcv.core.tree import INFINITIES, Node, apply, variable
+from symcv.core.tree import INFINITIES, ONE, Node, add, apply, variable
 
 if TYPE_CHECKING:
     from symcv.checking.operators.search import Search
@@ -19,7 +32,7 @@ _MOST_PAIRS, _MOST_TERMS = 4, 4
 
 
 def by_lemmas(search: Search, goal: Node, given: Given, depth: int) -> bool:
-    for finder in _summed, _compared, _signed:
+    for finder in _summed, _jensen, _compared, _signed:
         found = tuple(lemma for lemma in finder(search, goal, given, depth) if lemma not in given)
         given += found
         if found and search.follows(goal, given):
@@ -38,6 +51,31 @@ def _summed(search: Search, goal: Node, given: Given, depth: int) -> Iterator[No
                 signs = [apply(">=", side, 0) for side in each.node.args if over.op.startswith("times")]
                 if all(search.follows(condition, known) for condition in (*each.conditions, *signs)):
                     yield apply(WEAK[each.node.op], *(over.over(point, side) for side in each.node.args))
+
+
+def _jensen(search: Search, goal: Node, given: Given, depth: int) -> Iterator[Node]:
+    """A convex function of a weighted average is at most the average of its values."""
+    normal, space = search.normal(given), search.space
+    atoms = operators(normal.shallow(goal))
+    for call in (each for each in atoms if each.op in space.convex | space.concave):
+        sign = "<=" if call.op in space.convex else ">="
+        for pair in combinations(_other_values(call, atoms)[:_MOST_TERMS], 2):
+            weights = weights_of(*(normal.coordinates(each.args[0]) for each in (call, *pair))) or []
+            if not total(weights) - 1 and all(search.follows(apply(">=", w.tree, 0), given) for w in weights):
+                yield apply(sign, call, add(w.tree * value for w, value in zip(weights, pair, strict=True)))
+        for average in (each for each in atoms if kind(each) in LINEAR and each.op != "total:span"):
+            point, known = search.enter(over := range_of(average), goal, given)
+            body = body_at(average, point)
+            for value in _other_values(call, operators(body))[:1]:
+                weight = put(body, {value: ONE})
+                size, centre = over.over(point, weight), over.over(point, weight * value.args[0])
+                needs = (apply("=", body, weight * value), known), (apply("=", call.args[0] * size, centre), given)
+                if all(starmap(search.follows, (*needs, (apply(">=", weight, 0), known)))):
+                    yield apply(sign, call * size, average)
+
+
+def _other_values(call: Node, terms: list[Node]) -> list[Node]:
+    return [each for each in terms if each.op == call.op and each.args[1:] == call.args[1:] and each is not call]
 
 
 def _compared(search: Search, goal: Node, given: Given, depth: int) -> Iterator[Node]:
@@ -80,7 +118,9 @@ def _counterparts(left: Node, right: Node) -> Iterator[tuple[Node, Node]]:
 
 def _signed(search: Search, goal: Node, given: Given, depth: int) -> Iterator[Node]:
     """What a supremum is above, and what follows where all the terms of a sum or product are nonnegative."""
-    terms = [each for each in operators(goal) if binds(each) and each.op != "total:span"][:_MOST_TERMS]
+    terms = [each for each in operators(goal) if binds(each) and kind(each) != "limit" and each.op != "total:span"][
+        :_MOST_TERMS
+    ]
     for each in terms:
         over, above = range_of(each), [apply(">=", each, member) for member in _members(search, each, goal, given)]
         yield from above if kind(each) == "sup" else ()
@@ -93,8 +133,8 @@ def _signed(search: Search, goal: Node, given: Given, depth: int) -> Iterator[No
             yield apply("<=", each, exp(over.over(point, body - 1, "total")))
             if search.proves(apply(">", body, 0), known, 0):
                 yield apply("=", each, exp(over.over(point, log(body), "total")))
+        yield from above if each.op in ("total:run", "total:set") else ()
         if each.op == "total:run":
-            yield from above
             for part in (other for other in terms if other.op == each.op and body_at(other, point) is body):
                 inside = (*given, *range_of(part).conditions(point))
                 if part is not each and all(search.follows(condition, inside) for condition in over.conditions(point)):
@@ -107,9 +147,19 @@ def _members(search: Search, node: Node, goal: Node, given: Given) -> Iterator[N
     yield from (
         body_at(node, each) for each, its in search.points.items() if its == over and each.value in goal.variables
     )
-    if over.name in ("run", "where"):
+    if over.name in ("run", "where", "set", "endless", "everywhere"):
         ends = [end for end in over.parts if over.name == "run" and end not in INFINITIES]
-        body = Premise(body_at(node, point), tuple(over.conditions(point)), frozenset({point.value}))
-        for each in (*body.instances(calls_in(goal), ()), *(body.changed({point: end}) for end in ends)):
+        ends += [each.args[0].args[0] for each in given if each.args[0].op == "call:∈"]
+        ends += [
+            variable(name)
+            for name in sorted(free_variables(goal))
+            if over.is_unnamed and f"call:{name}" == over.parts[0].op
+        ]
+        body = Premise(
+            body_at(node, point), tuple(over.conditions(point)) * (not over.is_unnamed), frozenset({point.value})
+        )
+        # An index that is not given a range may have one that leaves out a_0, or a_(n+1).
+        matched = () if over.is_unnamed and "_." in repr(node) else body.instances(calls_in(goal), ())
+        for each in (*matched, *(body.changed({point: end}) for end in ends)):
             if point.value not in each.node.variables and all(search.follows(c, given) for c in each.conditions):
                 yield each.node

@@ -24,6 +24,11 @@ class Space:
     scalars: frozenset[str] = frozenset()  # the names of variables, and the ops of calls
     independent: frozenset[tuple[str, tuple[Node, ...]]] = frozenset()  # the ops of sequences, and any ends
     euclidean: frozenset[str] = frozenset({"norm:2"})  # the norms that come from the inner product
+    pairs: frozenset[frozenset[str]] = frozenset()  # the letters of two independent random variables
+    matrices: frozenset[str] = frozenset()  # their letters
+    metrics: frozenset[str] = frozenset()  # the ops of their calls, like the next two
+    convex: frozenset[str] = frozenset()
+    concave: frozenset[str] = frozenset()
 
 
 class Normal(Algebra):
@@ -91,6 +96,8 @@ class Normal(Algebra):
         if over.name == "run" and kind(node) != "sup" and size in range(_MOST_UNROLLED + 1):
             values = (self.poly(body_at(node, over.parts[0] + i)) for i in range(int(size or 0)))
             return total(values) if kind(node) == "total" else product(values)
+        if kind(node) == "limit":
+            return term({over.over(point, self.normal(body)): 1})
         if kind(node) in LINEAR:
             return self._linear(over, point, body)
         return self._supremum(over, point, body) if kind(node) == "sup" else self._product(over, point, body)
@@ -118,6 +125,10 @@ class Normal(Algebra):
         for degree, power_sum in _POWER_SUMS.items() if over.name == "run" and over.size is not None else ():
             if monomial == {(point, degree)}:
                 return self.poly(power_sum(over.parts[1]) - power_sum(over.parts[0] - 1))
+        if over.name == "span" and over.size is not None and len(monomial) == 1:
+            [(base, power)], (low, high) = monomial, over.parts
+            if base is point and power > 0 and power.denominator == 1:
+                return self.poly((high ** (power + 1) - low ** (power + 1)) / (power + 1))
         if over.op.startswith("mean:plain") and body.op == over.op.replace("plain", "field"):  # the tower rule
             inner = body_at(body, other := fresh())
             if point.value not in inner.variables:
@@ -206,24 +217,15 @@ class Normal(Algebra):
             return POSITIVE if op == "sqrt" and self._signs_of(args[0]) <= POSITIVE else NONNEGATIVE
         if op == "pow":
             signs, exponent = self._signs_of(args[0]), args[1].rational
-            return (
-                POSITIVE
-                if signs <= POSITIVE
-                else NONNEGATIVE
-                if signs <= NONNEGATIVE or (exponent or 1) % 2 == 0
-                else ANY
-            )
+            if signs <= POSITIVE:
+                return POSITIVE
+            return NONNEGATIVE if signs <= NONNEGATIVE or (exponent or 1) % 2 == 0 else ANY
         if op in ("add", "mul", "div", "min", "max"):
             parts = [self._signs_of(arg) for arg in args]
             is_positive = (any if op in ("add", "max") else all)(part <= POSITIVE for part in parts)
             return ANY if not all(part <= NONNEGATIVE for part in parts) else POSITIVE if is_positive else NONNEGATIVE
         if kind(node) in (*LINEAR, "times", "sup") and range_of(node).name != "span":
             signs = self._signs_of(body_at(node, self._point_of(range_of(node))))
-            return (
-                ANY
-                if not signs <= NONNEGATIVE
-                else POSITIVE
-                if signs <= POSITIVE and kind(node) == "mean"
-                else NONNEGATIVE
-            )
+            if signs <= NONNEGATIVE:
+                return POSITIVE if signs <= POSITIVE and kind(node) == "mean" else NONNEGATIVE
         return ANY

@@ -9,7 +9,7 @@ from symcv.checking.operators.trees import OUTCOME, Range, free_variables, kind,
 from symcv.core.tree import Node, apply, subterms, variable
 
 WEAK = {"<": "<=", ">": ">=", "<=": "<=", ">=": ">=", "=": "="}
-_MOST_INSTANCES = 9
+_MOST_INSTANCES = 12
 Values = dict[Node, Node]
 
 
@@ -17,7 +17,7 @@ Values = dict[Node, Node]
 class Premise:
     node: Node
     conditions: tuple[Node, ...] = ()  # without which it says nothing
-    for_all: frozenset[str] = frozenset()  # variables that may take any value
+    for_all: frozenset[str] = frozenset()  # variables that may take any value; those with a prime occur nowhere else
     for_each: frozenset[str] = frozenset()  # indices that may take the value of a sum's own
 
     @property
@@ -42,8 +42,10 @@ class Premise:
         for name in sorted((self.for_all | self.for_each) & free_variables(self.node)):
             matches = dict.fromkeys(value for a in patterns for b in calls for value in _values_of(name, a, b))
             allowed = [value for value in matches if name in self.for_all or value in points]
-            choices[variable(name)] = list(dict.fromkeys([*allowed, variable(name)]))
-        for values in islice(product(*choices.values()), _MOST_INSTANCES):
+            choices[variable(name)] = list(dict.fromkeys([*allowed, *[variable(name)] * (name[-1] != "'")]))
+        is_general = all(name.value[-1] == "'" for name in choices)  # then it says nothing of one point taken twice
+        chosen = (each for each in product(*choices.values()) if not is_general or len(set(each)) == len(each))
+        for values in islice(chosen, _MOST_INSTANCES):
             yield self.changed(dict(zip(choices, values, strict=True)))
 
 

@@ -114,6 +114,20 @@ def by_supremum(search: Search, goal: Node, given: Given, depth: int) -> bool:
     return False
 
 
+def by_limit(search: Search, goal: Node, given: Given, depth: int) -> bool:
+    """A weak inequality that holds on the way holds in the limit."""
+    limits = [each for each in operators(goal) if kind(each) == "limit"]
+    may_jump = any(_may_jump(each, search.normal(given)) for each in subterms(goal))
+    if len(set(map(range_of, limits))) != 1 or goal.op in ("<", ">") or may_jump:
+        return False
+    point, known = search.enter(range_of(limits[0]), goal, given)
+    claim = goal
+    for each in limits:
+        claim = _replaced(claim, each, body_at(each, point))
+    nearby = [condition for condition in where_defined(claim) if condition.op in (">", "!=")]
+    return search.proves(claim, (*known, *nearby), depth)
+
+
 def _may_jump(node: Node, normal: Normal) -> bool:
     is_power_of_zero = node.op == "pow" and operators(node.args[1]) and not normal.is_positive(node.args[0])
     return node.op in ("floor", "ceiling") or bool(is_power_of_zero)

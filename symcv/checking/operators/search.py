@@ -23,6 +23,7 @@ _WAYS = (
     reductions.point_by_point,
     reductions.by_coordinates,
     reductions.by_supremum,
+    reductions.by_limit,
     lemmas.by_lemmas,
 )
 
@@ -43,7 +44,11 @@ class Search:
             return False
         try:
             given = self.with_instances(goal, (*_surely_defined(goal), *forwards(goal)))
-            return self.proves(goal, given, _DEEPEST) or reductions.by_induction(self, goal, given)
+            return (
+                self.proves(goal, given, _DEEPEST)
+                or self._by_closed_form(goal, given)
+                or reductions.by_induction(self, goal, given)
+            )
         except (InputError, RecursionError):
             return False
 
@@ -59,9 +64,16 @@ class Search:
 
     def verdict(self, goal: Node, given: Given) -> Verdict | None:
         """None where the hypotheses cannot hold."""
+        return self._decide(self._claim(goal, given))
+
+    def _by_closed_form(self, goal: Node, given: Given) -> bool:
+        """The prover has its own ways with a sum or an integral whose terms are elementary."""
+        claim = claim_of(goal, given, self.normal(given), opens_sums=True)
+        return claim != self._claim(goal, given) and self._decide(claim) is Verdict.PROVED
+
+    def _decide(self, claim: Claim) -> Verdict | None:
         if (left := self.end - time.monotonic()) <= 0:
             raise OutOfTime
-        claim = self._claim(goal, given)
         if claim not in self._verdicts:
             self._verdicts[claim] = verdict_on(claim, min(left, self.patience))
         return self._verdicts[claim]
@@ -102,4 +114,4 @@ def _surely_defined(node: Node) -> list[Node]:
 
 def _are_alike(first: Range, second: Range) -> bool:
     pairs = zip(first.parts, second.parts, strict=False)
-    return first.op == second.op and all(a is b or not expand(a) - expand(b) for a, b in pairs)
+    return first.name == second.name and all(a is b or not expand(a) - expand(b) for a, b in pairs)

@@ -5,14 +5,16 @@
 | `call:f` | those of an unknown function. `x_t` is a call, and a random variable is a call on the outcome |
 | `holds:>=`, `holds:=` | a term. The value is 1 if the term so compares with 0, and 0 if not |
 | `norm:2`, `inner:` | vectors |
-| `total:`, `mean:`, `times:`, `sup:` | the body, then the parts of the range. They bind one variable |
+| `total:`, `mean:`, `times:`, `sup:`, `limit:` | the body, then the parts of the range. They bind one variable |
 
 | Range | Parts |
 |---|---|
 | `run`, `span` | the two ends, of whole numbers or of an interval |
 | `where` | a condition on the bound variable |
 | `given` | the indicator of the event that a mean is conditioned on |
-| `set` (finite), `endless`, any other | the terms that it depends on |
+| `set` (finite), `endless` | the set, as a call on the terms that it depends on |
+| `everywhere` | none |
+| any other | the terms that it depends on |
 
 The bound variable is named after the node's height, so that terms which differ only in its name are one tree.
 """
@@ -28,7 +30,7 @@ Bound = Mapping[str, Node]  # the points that binders have put for letters, and 
 
 OUTCOME = variable("~outcome")
 LINEAR = ("total", "mean")
-_BINDING = (*LINEAR, "times", "sup")
+_BINDING = (*LINEAR, "times", "sup", "limit")
 _POINT = variable("#0")
 _serial = count()
 
@@ -52,6 +54,8 @@ class Range(NamedTuple):
             return ends + [apply("integer", point)] * (self.name == "run")
         if self.name.startswith("given"):
             return list(_happening(self.at(point)[0]))
+        if self.name in ("set", "endless"):
+            return [apply("=", belongs(point, *self.at(point)), 1)]
         return self.at(point) if self.name == "where" else []
 
     @property
@@ -62,6 +66,11 @@ class Range(NamedTuple):
     def is_finite(self) -> bool:
         """Whether it has finitely many points, as a set is taken to."""
         return self.name == "set" or (self.name == "run" and self.size is not None)
+
+    @property
+    def is_unnamed(self) -> bool:
+        """Whether only its index is shown, as under the sum over i."""
+        return self.name == "set" and self.parts[0].op.removeprefix("call:").isidentifier()
 
     @property
     def size(self) -> Node | None:
@@ -104,6 +113,11 @@ def holds(sign: str, left: Node, right: Node) -> Node:
     if sign in ("<", ">", "!="):
         return 1 - holds({"<": ">=", ">": "<=", "!=": "="}[sign], left, right)
     return apply("holds:>=", right - left) if sign == "<=" else apply(f"holds:{sign}", left - right)
+
+
+def belongs(point: Node, members: Node) -> Node:
+    """It is 1 if the point lies in the set."""
+    return apply("call:∈", point, members)
 
 
 def bind(op: str, point: Node, *args: Node) -> Node:

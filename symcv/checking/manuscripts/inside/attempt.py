@@ -8,13 +8,23 @@ from typing import NamedTuple
 
 from symcv.checking.manuscripts.facts import Equation, Fact, Kind, is_real_type, stem
 from symcv.checking.manuscripts.inside.letters import averaged, not_random, range_letters, space_of, subscript_letters
+from symcv.checking.manuscripts.inside.meanings import POINTS, meanings, with_properties
 from symcv.checking.manuscripts.inside.opener import Opener
 from symcv.checking.manuscripts.inside.vectors import checked
 from symcv.checking.manuscripts.terms import Notation, letters_of, name_of
 from symcv.checking.operators.arithmetic import where_defined
 from symcv.checking.operators.premises import Premise, unfolded
 from symcv.checking.operators.search import Search
-from symcv.checking.operators.trees import OUTCOME, binds, free_variables, is_trivial, kind, letter_of, operators
+from symcv.checking.operators.trees import (
+    OUTCOME,
+    binds,
+    free_variables,
+    is_trivial,
+    kind,
+    letter_of,
+    operators,
+    range_of,
+)
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, apply, subterms, tied_names, variable
 from symcv.prover.decide import OutOfTime
@@ -72,7 +82,10 @@ class _Attempt:
             self.tree.cache_clear()
             self.goal = self.tree(problem.statement)
             self.sources = self._sources()
-        self.search = Search(space_of(self.goal, [s.premise.node for s in self.sources], notation), seconds)
+        space = space_of(self.goal, [s.premise.node for s in self.sources], notation)
+        plain = (problem.facts[s.position] for s in self.sources if s.position < len(problem.facts))
+        properties = [said for fact in plain if not fact.under and (said := notation.said_by(fact.node))]
+        self.search = Search(with_properties(space, properties, self.opener), seconds)
 
     def proofs(self) -> Iterator[Found]:
         """With ever fewer of the earlier lines, and at last without the definitions."""
@@ -129,14 +142,38 @@ class _Attempt:
         facts, found = self.problem.facts, []
         for position, fact in enumerate(facts):
             with suppress(InputError):
-                found.append(_Source(position, self._of_fact(fact), fact.kind is Kind.LINE, bool(fact.defines)))
+                for premise in self._of_fact(fact):
+                    for each in (premise, *self._of_list(premise, fact.listed)):
+                        found.append(_Source(position, each, fact.kind is Kind.LINE, bool(fact.defines)))
         for position, equation in enumerate(self.problem.equations, len(facts)):
             with suppress(InputError):
                 found.append(_Source(position, self._of_equation(equation), not equation.defines, equation.defines))
-        return _linked(self.goal, [source for source in found if set(source.premise.node.args) != set(self.goal.args)])
+        return _linked(
+            self.goal,
+            [source for source in found if set(source.premise.node.args) != set(self.goal.args) or not source.is_line],
+        )
 
-    def _of_fact(self, fact: Fact) -> Premise:
-        node = self.tree(fact.node)
+    def _of_fact(self, fact: Fact) -> Iterator[Premise]:
+        said = self.opener.notation.said_by(fact.node)
+        if not said or said.name == "in":
+            yield self._of_relation(self.tree(fact.node), fact)
+            return
+        for relation, conditions in meanings(said, self.opener, self.goal):
+            premise, points = self._of_relation(relation, fact), {each.value for each in POINTS} & relation.variables
+            yield replace(premise, conditions=premise.conditions + conditions, for_all=premise.for_all | points)
+
+    def _of_list(self, premise: Premise, listed: tuple[str, ...]) -> Iterator[Premise]:
+        """What holds for the first of a list holds for all, and a sum that gives no range runs over them."""
+        ends, index = [self.opener.name(name, {}) for name in listed], variable("k'")
+        if not ends or any(not end.op.endswith("_.") for end in ends):
+            return
+        node = _with_index(premise.node, ends[0], index)
+        between = (apply(sign, index, end.args[0]) for sign, end in zip((">=", "<="), ends, strict=False))
+        unnamed = {range_of(each) for each in subterms(self.goal) if binds(each) and range_of(each).is_unnamed}
+        for conditions in (tuple(between), *(tuple(over.conditions(index)) for over in unnamed)):
+            yield Premise(node, premise.conditions + conditions, premise.for_all | {index.value}, premise.for_each)
+
+    def _of_relation(self, node: Node, fact: Fact) -> Premise:
         for_all = (fact.for_all | _shared(node) if fact.defines else fact.for_all) - self.opener.notation.particular
         under = sorted(fact.under, key=lambda condition: condition.key)
         is_everywhere = fact.kind is not Kind.LOCAL and not fact.is_occasional
@@ -168,7 +205,9 @@ class _Attempt:
         )
         in_force = {f.node: self.tree(f.node) for f in self.problem.facts if f.kind is not Kind.LINE and not f.under}
         ranges = [
-            each for each, tree in in_force.items() if tree.variables & (for_all | for_each) and not operators(tree)
+            each
+            for each, tree in in_force.items()
+            if tree.variables & (for_all | for_each) and (not operators(tree) or tree.args[0].op == "call:∈")
         ]
         if is_everywhere and {stem(letter_of(call)) for call in calls}.isdisjoint(map(stem, self.opener.drawn)):
             for_all |= {OUTCOME.value}
@@ -182,6 +221,13 @@ class _Attempt:
         return Premise(node, (*conditions, *(defined if not defines else ())), for_all, for_each)
 
 
+def _with_index(node: Node, term: Node, index: Node) -> Node:
+    """With another index in one term of a sequence."""
+    if node.op.replace("∇", "").startswith(term.op) and node.args[0] is term.args[0]:
+        return Node(node.op, (index, *node.args[1:]))
+    return Node(node.op, tuple(_with_index(arg, term, index) for arg in node.args), node.value)
+
+
 def _shared(definition: Node) -> frozenset[str]:
     """A definition whose two sides show an index defines a whole sequence."""
     return definition.args[0].variables & definition.args[1].variables
@@ -192,7 +238,7 @@ def _linked(goal: Node, sources: list[_Source]) -> list[_Source]:
 
     def leaves(node: Node) -> frozenset[str]:
         names = {term.value or term.op for term in subterms(node) if kind(term) == "call" or term.op == "variable"}
-        return frozenset(name for name in names if name[0] not in "#~")
+        return frozenset(name for name in names if name[0] not in "#~" and name[-1] not in "'∈")
 
     theirs = [leaves(source.premise.node) for source in sources]
     names = tied_names(leaves(goal), theirs)

@@ -73,7 +73,9 @@ def space_of(goal: Node, others: list[Node], notation: Notation) -> Space:
     scalars -= {
         name for term in terms if kind(term) in ("norm", "inner") for arg in term.args for name in _summands(arg)
     }
-    is_own = notation.marks - {"P"} == {"inner product"} and not any(term.op == "norm:2" for term in subterms(goal))
+    is_own = notation.marks - {"P", "T as a number"} == {"inner product"} and not any(
+        term.op == "norm:2" for term in subterms(goal)
+    )
     normed = (_bare(*term.args) for term in terms if term.op in ("norm:2", "norm:"))
     letters = [
         {stem(letter_of(each)) for each in bare if (each.value or each.op) not in scalars} - {""} for bare in normed
@@ -82,8 +84,9 @@ def space_of(goal: Node, others: list[Node], notation: Notation) -> Space:
         all(name[0].isupper() for name in names) and any(name in declared or name in _MATRICES for name in names)
         for names in letters
     )
+    matrices = frozenset(map(stem, notation.matrices)).union(*([] if has_functions else [_MATRICES]))
     euclidean = frozenset(() if has_matrices else {"norm:2", "norm:"} if is_own else {"norm:2"})
-    return Space(frozenset(scalars), frozenset(map(_sequence, notation.independent)), euclidean)
+    return Space(frozenset(scalars), frozenset(map(_sequence, notation.independent)), euclidean, matrices=matrices)
 
 
 def _sequence(listed: tuple[str, ...]) -> tuple[str, tuple[Node, ...]]:

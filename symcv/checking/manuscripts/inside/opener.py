@@ -6,11 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from symcv.checking.manuscripts.chains import NAME, TOKEN, group_end, has_relation, outermost, split_at, split_at_commas
-from symcv.checking.manuscripts.facts import stem
 from symcv.checking.manuscripts.inside import chance, ranges
 from symcv.checking.manuscripts.inside.vectors import checked
 from symcv.checking.manuscripts.terms import OPERATOR, Notation, inside_of, letters_of, name_of, read_term, spelling_of
-from symcv.checking.operators.trees import OUTCOME, Bound, bind, fresh
+from symcv.checking.operators.trees import OUTCOME, Bound, belongs, bind, fresh
 from symcv.core.derivatives import without_derivatives
 from symcv.core.errors import InputError
 from symcv.core.tree import ONE, ZERO, E, Node, add, apply, multiply, number, subterms, variable
@@ -41,7 +40,7 @@ class Opener:
     spellings: dict[str, list[str]] = field(default_factory=dict)  # of E and of P, each of which may be another law
 
     def __post_init__(self) -> None:
-        self.declared = set(map(stem, self.notation.not_numbers))
+        self.declared = self.notation
         self.notation = replace(self.notation, not_numbers=frozenset(), reads_vectors=True)
 
     def read(self, text: str, bound: Bound) -> Node:
@@ -50,6 +49,9 @@ class Opener:
     def tree(self, node: Node, bound: Bound) -> Node:
         if node.op == "variable":
             unknown = self.notation.unknowns.get(node.value)
+            if unknown and unknown.says and unknown.says.name == "in":
+                _, member, members = unknown.says
+                return belongs(self.name(name_of(member), bound), ranges.set_of(self, rf"\in {members}", bound))
             return self.unknown(unknown.source, bound) if unknown else self.name(node.value, bound)
         if node.op in ("e", "pi") and node.op in bound:
             return bound[node.op]
@@ -71,7 +73,15 @@ class Opener:
 
     def unknown(self, source: str, bound: Bound) -> Node:
         with suppress(InputError):
-            for reader in chance.mean, ranges.big_operator, ranges.integral, ranges.size, _of_vectors, _call:
+            for reader in (
+                chance.mean,
+                ranges.big_operator,
+                ranges.integral,
+                ranges.limit,
+                ranges.size,
+                _of_vectors,
+                _call,
+            ):
                 if (node := reader(self, source, bound)) is not None:
                     return checked(node, self.declared)
         return self.raw(source, bound)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from symcv.checking.manuscripts.chains import (
+    WHOLE_SPACE,
     Chain,
     group_end,
     has_relation,
@@ -17,7 +18,7 @@ from symcv.checking.manuscripts.chains import (
     split_at,
     split_at_commas,
 )
-from symcv.checking.manuscripts.terms import INDICATOR, name_of, names_in, read_term
+from symcv.checking.manuscripts.terms import INDICATOR, inside_of, name_of, names_in, read_term
 from symcv.checking.operators.trees import Bound, bind, fresh
 from symcv.core.errors import InputError
 from symcv.core.tree import INFINITY, ONE, Node, apply, subterms
@@ -46,7 +47,10 @@ def big_operator(opener: Opener, text: str, bound: Bound) -> Node | None:
     if not (head := _BIG.match(text)):
         return None
     start = past_scripts(text, head.end())
-    scripts, body = text[head.end() : start], read_term(text[start:], opener.notation)
+    scripts, operand = text[head.end() : start], text[start:].strip()
+    if not scripts and head[1] not in ("sum", "prod"):
+        scripts, operand = _as_range(operand)
+    body = read_term(operand, opener.notation)
     kind, is_least = {"sum": "total", "prod": "times"}.get(head[1], "sup"), head[1] in ("inf", "min")
     later = (_indices(text[each.end() : past_scripts(text, each.end())]) for each in _BIG.finditer(text, start))
     indices = _indices(scripts) if kind != "total" else []
@@ -62,6 +66,42 @@ def big_operator(opener: Opener, text: str, bound: Bound) -> Node | None:
     return -node if is_least else node
 
 
+def _as_range(members: str) -> tuple[str, str]:
+    """The scripts and the operand for a set, which is `S` or `{f(x) : x in S}`."""
+    if is_name(members) and re.fullmatch(r"[A-Z]|\\math(?:cal|scr).*", members):
+        return rf"_{{\upsilon \in {members}}}", r"\upsilon"
+    is_set = members.startswith(r"\{") and group_end(members, 0) == len(members)
+    operand, *conditions = split_at(inside_of(members), ":", r"\colon", r"\mid")
+    if not is_set or len(conditions) != 1 or has_relation(operand):
+        raise InputError("it is unclear what the index is")
+    return f"_{{{conditions[0]}}}", operand
+
+
+def limit(opener: Opener, text: str, bound: Bound) -> Node | None:
+    """One that shows no variable is on n."""
+    if not (head := re.match(r"\\lim(?![A-Za-z])", text)):
+        return None
+    start = past_scripts(text, head.end())
+    way, body = (
+        Chain(_script(text[head.end() : start], "_") or r"n \to \infty"),
+        read_term(text[start:], opener.notation),
+    )
+    letters = opener.notation.letters(body)
+    if way.signs != ["other"] or not is_name(way.sides[0]) or r"\lim" in text[start:]:
+        raise InputError("it is unclear what the limit is of")
+    letter = name_of(way.sides[0])
+    parts = body.args if body.op == "add" else (body,)
+    if any(
+        all(x != letter and not is_indexed_by(x, letter) for x in opener.notation.letters(part))
+        for part in parts
+        if part.variables
+    ):
+        raise InputError("it is unclear where the operand ends")
+    point, inner = opener.take(letter, letters, bound)
+    towards = opener.raw(way.text.strip().removeprefix(way.sides[0]), bound, may_be_random=False)
+    return bind("limit:", point, opener.tree(body, inner), towards)
+
+
 def size(opener: Opener, text: str, bound: Bound) -> Node | None:
     """That of a set is a sum of ones."""
     found = _SIZE.fullmatch(text)
@@ -74,6 +114,7 @@ def over(
     """An operator on the range that its scripts give. `inside` are the letters of its body."""
     lower, upper = (_script(scripts, sign) for sign in "_^")
     chain, (first, *others) = Chain(lower), _indices(scripts)
+    is_interval = kind == "sup" and (chain := Chain(lower).as_comparisons() if kind == "sup" else chain).text != lower
     if others:
         rest = f"_{{{','.join(others)}}}"
         return over(opener, kind, f"_{{{first}}}", inside, bound, lambda b: over(opener, kind, rest, inside, b, body))
@@ -83,7 +124,11 @@ def over(
     if any(letter in alike and partners & set(alike) for alike in _ALIKE):
         raise InputError("it is unclear whether it runs over pairs")
     point, inner = opener.take(letter, inside, bound)
-    is_counter = letter in _COUNTERS and (kind != "sup" or (letter not in "rst" and chain.sides[0] == "1"))
+    if kind == "sup" and chain.signs == ["in"] and WHOLE_SPACE.fullmatch(chain.sides[1]) and not upper:
+        return bind("sup:everywhere", point, body(inner))
+    is_counter = (
+        not is_interval and letter in _COUNTERS and (kind != "sup" or (letter not in "rst" and chain.sides[0] == "1"))
+    )
     if ends := _ends(chain, upper, is_counter=is_counter):
         parts = [INFINITY if end.strip("+ ") == r"\infty" else opener.read(end, bound) for end in ends]
         if all(map(is_whole, parts)):
@@ -93,7 +138,7 @@ def over(
         and chain.signs
         and set(chain.signs) <= _ORDER
         and not upper
-        and letter not in _COUNTERS - set("rst")
+        and (is_interval or letter not in _COUNTERS - set("rst"))
     ):
         with suppress(InputError):
             sides = [opener.read(side, inner) for side in chain.sides]
@@ -101,9 +146,14 @@ def over(
             return bind("sup:where", point, body(inner), *links)
     # The letter stays in the name of a range that is not given, as two letters may run over two sets.
     members = lower.removeprefix(first).strip()
-    members_of = opener.raw(f"{members}^{upper}", inner, may_be_random=False)
+    members_of = set_of(opener, members + f"^{upper}" * bool(upper), inner)
     name = "endless" if chain.signs in ([">"], [">="]) or _INFINITE.search(scripts) else "set"
     return bind(f"{kind}:{name}", point, body(inner), Node(members_of.op + letter * (not members), members_of.args))
+
+
+def set_of(opener: Opener, text: str, bound: Bound) -> Node:
+    """From what follows the index under a sum."""
+    return opener.raw(text, bound, may_be_random=False)
 
 
 def _indices(scripts: str) -> list[str]:

@@ -3,13 +3,19 @@
 from collections.abc import Container
 
 from symcv.checking.manuscripts.facts import stem
+from symcv.checking.manuscripts.terms import Notation
 from symcv.checking.operators.trees import LINEAR, kind, letter_of
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, subterms
 
 
-def checked(node: Node, declared: Container[str]) -> Node:
-    """They may be added, scaled and averaged, and a matrix may act on a vector. `declared` holds their letters."""
+def checked(node: Node, notation: Notation) -> Node:
+    """They may be added, scaled and averaged, and a matrix may act on a vector."""
+    # Where x is in R^n, the x_i of a sum up to n are its coordinates.
+    ends = {term.args[-1].value for term in subterms(node) if term.op.endswith(":run")}
+    sequences = {stem(name) for name in notation.not_numbers if "_" in name}
+    listed = {f"{name}_" for name, dimension in notation.dimensions if dimension in ends and name not in sequences}
+    declared = {each for name in map(stem, notation.not_numbers) for each in (name, f"{name}_")} - listed
     for term in subterms(node):
         inside = [_vectors_in(arg, declared) for arg in term.args]
         if term.op == "mul":
@@ -25,7 +31,11 @@ def checked(node: Node, declared: Container[str]) -> Node:
 
 def _vectors_in(node: Node, declared: Container[str]) -> set[bool]:
     """For each that a term is made of, whether it is a capital, and so may be a matrix."""
-    if name := stem(letter_of(node)):
-        return {name[0].isupper()} if name in declared or "bold" in name or "∇" in node.op else set()
+    if name := letter_of(node):
+        return (
+            {name[0].isupper()}
+            if (name if name.endswith("_") else stem(name)) in declared or "bold" in name or "∇" in node.op
+            else set()
+        )
     parts = node.args[:1] if kind(node) in LINEAR else () if kind(node) else node.args
     return set().union(*(_vectors_in(part, declared) for part in parts))
