@@ -18,7 +18,15 @@ from symcv.checking.manuscripts.chains import (
 from symcv.checking.manuscripts.facts import Context, Doubt, Fact, Kind, stem
 from symcv.checking.manuscripts.sentences import Phrase
 from symcv.checking.manuscripts.sources import Place
-from symcv.checking.manuscripts.terms import Function, Property, letters_of, name_of, read_term
+from symcv.checking.manuscripts.terms import (
+    OF_FUNCTIONS,
+    OF_RANDOM_VARIABLES,
+    Function,
+    Property,
+    letters_of,
+    name_of,
+    read_term,
+)
 from symcv.checking.manuscripts.wording import Role
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, apply, links, substitute, variable
@@ -95,8 +103,11 @@ class Declaration:
     def note(self, said: Property, chain: Chain, kind: Kind) -> None:
         """A property of several things is one of each."""
         notation, names = self.context.notation, split_at_commas(said.subject)
-        if said.name in ("of mean", "of variance", "Rademacher"):
-            notation.random |= letters_of(said.subject)
+        subjects = frozenset(name_of(name.strip()) for name in names if is_name(name))
+        if said.name in OF_RANDOM_VARIABLES:
+            notation.random = (notation.random - letters_of(said.value)) | subjects
+        elif said.name in OF_FUNCTIONS:
+            notation.maps |= subjects
         if said.name == "independent of":
             self.facts.append(Fact(notation.stating(said), chain.place, kind))
             return
@@ -144,8 +155,9 @@ class Declaration:
 
     def _note_kinds(self, names: list[str], first: Phrase, last: Phrase, head: str) -> None:
         notation = self.context.notation
-        may_be_random = wording.RANDOM.search(f"{first.lead} {last.trail}") or r"\sim" in first.chain.text
-        if may_be_random or (first.is_condition and wording.unexplained(head)):
+        lead = re.sub(r"^(?:be|is|are)\b.*\b(?:and|with)\b", "", first.lead)  # less what is said of the one before
+        may_be_random = wording.RANDOM.search(f"{lead} {last.trail}") or r"\sim" in first.chain.text
+        if may_be_random or (first.is_condition and wording.unexplained(wording.MAPS.sub("", head))):
             notation.random |= frozenset(names)
         stems = {name.partition("_")[0] for name in names if "_" in name}
         if first.role is Role.LET:
@@ -236,6 +248,7 @@ class Declaration:
             names = frozenset(map(name_of, lefts))
             notation.not_numbers |= names
             notation.matrices |= names if r"\times" in right else frozenset()
+            notation.dimensions = frozenset(each for each in notation.dimensions if each[0] not in names)
             if space := re.fullmatch(r"R\^\{?([a-zA-Z])\}?", numbers):
                 notation.dimensions |= {(name, space[1]) for name in names}
             return []

@@ -80,7 +80,11 @@ def stated_in(phrases: list[Phrase]) -> Iterator[tuple[Phrase, Property]]:
 def _of_phrase(chain: Chain, before: str, after: str, formulas: list[str]) -> Iterator[Property]:
     subject = _subject(chain)
     is_named = chain.signs in (["="], [":="], ["in"]) and is_name(chain.sides[0])
-    if is_named and (optimum := _ARGUMENT.fullmatch(chain.sides[1])):
+    if (
+        is_named
+        and re.match(r" ?(?:$|[.;]|,? ?(?:and|then|we|be|denote)\b)", after)
+        and (optimum := _ARGUMENT.fullmatch(chain.sides[1]))
+    ):
         yield Property("the point of", chain.sides[0], rf"\{optimum['end']}{optimum['rest']}")
     if not subject:
         return

@@ -203,7 +203,10 @@ def assign_roles(sentence: Sentence) -> None:
         if cue is Role.SUCH:
             previous = phrases[index - 1].chain if index else None
             cue = _after_such_that(phrase.lead, previous, mode, exists=exists, supposing=supposing)
-        if cue is Role.MENTION and mode in (None, *ASSERTED) and wording.TO_GET.fullmatch(phrase.lead):
+        is_free = mode in (None, *ASSERTED) or (
+            mode in LOCAL and re.search(r"\bwe (?:use|apply|combine)\b", phrase.lead)
+        )
+        if cue is Role.MENTION and is_free and wording.TO_GET.fullmatch(phrase.lead):
             cue = Role.CLAIM
         role = cue or _inherited(phrases, index, mode, claimed)
         is_announced = phrase.is_derivation or (phrase.lead.endswith(":") and phrase.chain.signs[:1] != ["="])

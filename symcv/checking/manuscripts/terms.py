@@ -50,9 +50,14 @@ _BOLD = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec)(?![A-Za-z])\s*(?:\{\s*(\\?[A
 _ENDS_BARS = re.compile(r"\s*(?:$|[-+/^)\]}])")
 _OPENS = re.compile(r"\s*(?:[(\[]|\\\{)")
 _INDEX = re.compile(r"\s*\^\s*\{\s*\([^()]*\)\s*\}")
+_TRANSPOSE = re.compile(r"\s*\^\s*(?:T|\{\s*T\s*\}|\{?\s*\\top\b)")
 _NOT_SCALAR = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec|mathcal|mathscr)")
 _VECTOR = re.compile(rf"(?:\\nabla\s*|(?=\\(?:mathbf|boldsymbol|bm|vec)\b)){NAME.pattern}", re.VERBOSE)
 _DOUBLE_BARS = re.compile(r"\|\|((?:[^|()]|\((?:[^|()]|\([^|()]*\))*\))+)\|\|")
+
+
+OF_FUNCTIONS = ("convex", "concave", "strongly convex", "smooth", "Lipschitz", "increasing", "decreasing")
+OF_RANDOM_VARIABLES = ("of mean", "of variance", "Rademacher")
 
 
 class Property(NamedTuple):
@@ -121,6 +126,12 @@ class Notation:
         return replace(
             self.copy(), needed={}, marks=marks, called=called, standing_alone=alone, unknowns=unknowns, names={}
         )
+
+    @property
+    def listed_vectors(self) -> list[tuple[str, str]]:
+        """With their dimensions, those whose letter with a subscript is a coordinate, and not another vector."""
+        sequences = {name.partition("_")[0] for name in self.not_numbers if "_" in name}
+        return [(x, n) for x, n in self.dimensions if "_" not in x and x in self.not_numbers and x not in sequences]
 
     def name_for(self, unknown: Unknown) -> str:
         if (spelling := spelling_of(unknown.source)) not in self.names:
@@ -293,7 +304,8 @@ class _Opener:
         if index := _INDEX.match(text, end):
             end = past_scripts(text, index.end())
             return self._unknown(text, at, group_end(text, end) if _OPENS.match(text, end) else end, is_function=True)
-        if re.compile(r"\s*\^\s*\{?\s*(?:T|\\top)\b").match(text, end) and "T" not in notation.variables:
+        is_rate = "T as a number" in notation.marks and re.fullmatch("[qr]|alpha|gamma|kappa|rho", name)
+        if _TRANSPOSE.match(text, end) and "T" not in notation.variables and not is_rate:
             raise InputError(f"{excerpt(match[0])}^T could be a transpose")
         raised = past_scripts(text, end)
         if re.fullmatch(r"(?:Pi|Sigma)_[i-kt]", name) and not _ENDS_OPERAND.match(text, raised):
@@ -365,6 +377,9 @@ class _Opener:
             end = _term_end(text, mark.start(), frozenset()) if mark else limit
         else:
             end = _term_end(text, start, _bound_by(text[head.end() : start]) or None)
+            if start == head.end():  # with no scripts, it ends where the next of its kind begins
+                again = re.compile(rf"[-+]\s*{re.escape(head[0])}(?![A-Za-z])")
+                end = next((t.start() for t in outermost(text[:end], start) if again.match(text, t.start())), end)
         needed = len(self.notation.needed)
         try:
             node = self.read(text[start:end], head=text[at:start])
@@ -435,7 +450,7 @@ def _bound_by(scripts: str) -> frozenset[str]:
 
 def _free_letters(text: str) -> frozenset[str]:
     """Without the index of a sum or the like, where it stands in that only."""
-    if not (head := re.search(r"\\(?:sum|prod|sup|inf|max|min)(?=\s*_)", text)):
+    if not (head := re.search(r"\\(?:sum|prod|sup|inf|max|min|lim)(?=\s*_)", text)):
         return letters_of(text)
     start = past_scripts(text, head.end())
     end = _term_end(text, start, None)

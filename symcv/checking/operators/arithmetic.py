@@ -64,7 +64,7 @@ def where_defined(node: Node) -> list[Node]:
 
 
 def forwards(node: Node, *, may_be_empty: bool = False) -> Iterator[Node]:
-    """That the ends of its sums are whole, that none runs backwards, and that one from 1 to n is not empty."""
+    """That the ends of its sums are whole, that none runs backwards, and that one from 0 or 1 to n is not empty."""
     for each in subterms(node):
         if each.op.endswith(":run") and all(end.variables == free_variables(end) for end in each.args[1:]):
             over = range_of(each)
@@ -72,7 +72,9 @@ def forwards(node: Node, *, may_be_empty: bool = False) -> Iterator[Node]:
                 names = (base for base in end.bases if base.op == "variable")
                 yield from (apply("integer", name) for name in names if (end - expand(name)).rational in (-1, 0, 1))
             if over.size is not None and (size := expand(over.size).tree).variables:
-                is_whole = over.parts[0].rational in (0, 1) and size.op == "variable" and not may_be_empty
+                is_whole = (
+                    over.parts[0].rational in (0, 1) and "variable" in (size.op, over.parts[1].op) and not may_be_empty
+                )
                 yield apply(">=", size, int(is_whole or kind(each) == "sup"))
 
 

@@ -1,7 +1,7 @@
 """What holds of operators whatever stands inside them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import combinations, permutations, product
 
@@ -19,9 +19,15 @@ from symcv.checking.operators.trees import (
     put,
     range_of,
 )
-from symcv.core.tree import ONE, ZERO, Node, add, apply
+from symcv.core.tree import ONE, ZERO, Node, add, apply, variable
 
 _DUALS = [("norm:", "norm:*"), ("norm:1", "norm:oo")]
+_COORDINATES: dict[str, Callable[..., tuple[str, Node]]] = {
+    "norm:1": lambda x: ("total", apply("abs", x)),
+    "norm:2": lambda x: ("total", x**2),
+    "norm:oo": lambda x: ("sup", apply("abs", x)),
+    "inner:": lambda x, y: ("total", x * y),
+}
 _MOST_NORMS, _MOST_MOMENTS = 7, 6
 
 
@@ -35,11 +41,14 @@ def laws(roots: list[Node], normal: Normal) -> Iterator[Node]:
     yield from shifted
     yield from series.ends(atoms, normal)
     yield from series.splits(written, normal)
+    yield from series.geometric(written)
     yield from series.classical(written, normal)
     yield from _norms(terms, [atom for atom in atoms if kind(atom) == "norm"][:_MOST_NORMS], normal)
     yield from _triangles([atom for atom in atoms if atom.op in normal.space.metrics][:_MOST_NORMS])
     yield from (of_sizes := list(_of_sizes(roots)))
-    yield from _moments([each for each in operators(*roots, *of_sizes) if kind(each) in LINEAR][:_MOST_MOMENTS], normal)
+    averaged = operators(*roots, *map(normal.shallow, of_sizes))
+    yield from _moments([each for each in averaged if kind(each) in LINEAR][:_MOST_MOMENTS], normal)
+    yield from _in_coordinates(written, normal)
     yield from _unions(terms, normal)
     yield from _conditioned(written)
     yield from independence.of_sequences(terms, normal)
@@ -90,6 +99,18 @@ def _of_matrices(norms: list[Node], normal: Normal) -> Iterator[Node]:
         is_matrix = letter_of(matrix.args[0]).rstrip("_") in normal.space.matrices
         if is_matrix and vector.op in ("norm:", "norm:2") and matrix.op in (vector.op, "norm:F"):
             yield apply("<=", apply(vector.op, matrix.args[0] * vector.args[0]), matrix * vector)
+
+
+def _in_coordinates(written: list[Node], normal: Normal) -> Iterator[Node]:
+    """A norm or an inner product of vectors whose dimension is known, as a sum or a maximum."""
+    point, known = fresh(), {variable(name): (op, variable(n)) for name, op, n in normal.space.dimensions}
+    values = {vector: apply(op, point) for vector, (op, _) in known.items()}
+    for each in (each for each in written if each.op in _COORDINATES and known):
+        units = {unit for vector in each.args for unit in normal.coordinates(vector)}
+        if units <= known.keys() and len(ends := {known[unit][1] for unit in units}) == 1:
+            over, body = _COORDINATES[each.op](*(put(vector, values) for vector in each.args))
+            whole = Range(f"{over}:run", (ONE, *ends)).over(point, body)
+            yield apply("=", each**2 if each.op == "norm:2" else each, whole)
 
 
 def _triangles(distances: list[Node]) -> Iterator[Node]:

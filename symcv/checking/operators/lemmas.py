@@ -15,8 +15,8 @@ from symcv.checking.operators.trees import (
     OUTCOME,
     binds,
     body_at,
-    free_variables,
     fresh,
+    is_unconfined,
     kind,
     operators,
     put,
@@ -147,19 +147,13 @@ def _members(search: Search, node: Node, goal: Node, given: Given) -> Iterator[N
     yield from (
         body_at(node, each) for each, its in search.points.items() if its == over and each.value in goal.variables
     )
+    if over.is_unnamed and (index := over.parts[0].op.removeprefix("call:")) in goal.variables:
+        yield body_at(node, variable(index))
     if over.name in ("run", "where", "set", "endless", "everywhere"):
         ends = [end for end in over.parts if over.name == "run" and end not in INFINITIES]
         ends += [each.args[0].args[0] for each in given if each.args[0].op == "call:∈"]
-        ends += [
-            variable(name)
-            for name in sorted(free_variables(goal))
-            if over.is_unnamed and f"call:{name}" == over.parts[0].op
-        ]
-        body = Premise(
-            body_at(node, point), tuple(over.conditions(point)) * (not over.is_unnamed), frozenset({point.value})
-        )
-        # An index that is not given a range may have one that leaves out a_0, or a_(n+1).
-        matched = () if over.is_unnamed and "_." in repr(node) else body.instances(calls_in(goal), ())
-        for each in (*matched, *(body.changed({point: end}) for end in ends)):
+        conditions = () if is_unconfined(node) else tuple(over.conditions(point))
+        body = Premise(body_at(node, point), conditions, frozenset({point.value}))
+        for each in (*body.instances(calls_in(goal), ()), *(body.changed({point: end}) for end in ends)):
             if point.value not in each.node.variables and all(search.follows(c, given) for c in each.conditions):
                 yield each.node

@@ -25,6 +25,7 @@ class Space:
     independent: frozenset[tuple[str, tuple[Node, ...]]] = frozenset()  # the ops of sequences, and any ends
     euclidean: frozenset[str] = frozenset({"norm:2"})  # the norms that come from the inner product
     pairs: frozenset[frozenset[str]] = frozenset()  # the letters of two independent random variables
+    dimensions: frozenset[tuple[str, str, str]] = frozenset()  # a vector, the op of its coordinates, and their number
     matrices: frozenset[str] = frozenset()  # their letters
     metrics: frozenset[str] = frozenset()  # the ops of their calls, like the next two
     convex: frozenset[str] = frozenset()

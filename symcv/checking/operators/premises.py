@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 
 from symcv.algebra.polynomials import expand
-from symcv.checking.operators.trees import OUTCOME, Range, free_variables, kind, operators, put, with_args
+from symcv.checking.operators.trees import OUTCOME, Range, free_variables, kind, letter_of, operators, put, with_args
 from symcv.core.tree import Node, apply, subterms, variable
 
 WEAK = {"<": "<=", ">": ">=", "<=": "<=", ">=": ">=", "=": "="}
@@ -32,6 +32,11 @@ class Premise:
         left, right = self.node.args
         return any(each.op == left.op for each in subterms(right) if kind(each))
 
+    @property
+    def steps(self) -> set[str]:
+        """The ops of the sequences that it ties from each index to the next."""
+        return {op for op, name in recurrences(self.node) if name in self.for_all | self.for_each}
+
     def changed(self, values: Values) -> "Premise":
         return replace(self, node=put(self.node, values), conditions=tuple(put(c, values) for c in self.conditions))
 
@@ -47,6 +52,13 @@ class Premise:
         chosen = (each for each in product(*choices.values()) if not is_general or len(set(each)) == len(each))
         for values in islice(chosen, _MOST_INSTANCES):
             yield self.changed(dict(zip(choices, values, strict=True)))
+
+
+def recurrences(node: Node) -> set[tuple[str, str]]:
+    """Each sequence that stands at two neighbouring indices, with the letter of those."""
+    terms = [each for each in calls_in(node) if letter_of(each).endswith("_") and len(each.args[0].variables) == 1]
+    pairs = ((a, b) for a, b in product(terms, terms) if a.op == b.op and expand(a.args[0] - b.args[0]).rational == 1)
+    return {(a.op, name) for a, _ in pairs for name in a.args[0].variables}
 
 
 def averaged(goal: Node, premises: list[Premise]) -> Iterator[Premise]:

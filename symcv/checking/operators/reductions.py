@@ -7,15 +7,15 @@ Markov, Chebyshev and Jensen are all of this kind. An inner product is a sum ove
 
 from __future__ import annotations
 
-from itertools import product
+from itertools import permutations, product
 from math import ceil
 from typing import TYPE_CHECKING
 
-from symcv.algebra.polynomials import expand
+from symcv.algebra.polynomials import Rational, expand
 from symcv.checking.operators.arithmetic import Given, where_defined
 from symcv.checking.operators.laws import sizes
 from symcv.checking.operators.normal import Normal
-from symcv.checking.operators.premises import WEAK
+from symcv.checking.operators.premises import WEAK, calls_in
 from symcv.checking.operators.trees import LINEAR, Range, binds, body_at, fresh, kind, operators, put, range_of
 from symcv.core.derivatives import derivative
 from symcv.core.tree import INFINITY, ONE, ZERO, Node, add, apply, number, subterms
@@ -25,6 +25,12 @@ if TYPE_CHECKING:
 
 _MOST_EVENTS, _MOST_EVENTS_GIVEN, _MOST_SUPREMA = 4, 2, 4
 _NEGATED = {">=": "<", "=": "!="}
+
+
+def in_terms_of_operators(goal: Node, given: Given) -> Node:
+    """With the mean or sum that a term is known to equal, as the variance does sigma^2, in the place of that term."""
+    equations = (each.args[::step] for each in given if each.op == "=" for step in (1, -1))
+    return put(goal, {name: term for name, term in equations if binds(term) and name.variables and not operators(name)})
 
 
 def by_cases(search: Search, goal: Node, given: Given, depth: int) -> bool:
@@ -134,18 +140,13 @@ def _may_jump(node: Node, normal: Normal) -> bool:
 
 
 def by_induction(search: Search, goal: Node, given: Given) -> bool:
-    """On the upper end n of the first sum or product, up to the n of the hypotheses."""
-    run = next((range_of(each) for each in operators(goal) if each.op in ("total:run", "times:run")), None)
-    if run is None or (low := run.parts[0].rational) is None:
+    """On the upper end n of the first sum or product, or the index n of a recurrence, up to the hypotheses' n."""
+    if not (start := _start_of_sum(search, goal, given) or _start_of_recurrence(search, goal)):
         return False
-    high = expand(run.parts[1])
-    n, k = next(iter(high.bases), ZERO), fresh()
-    if n.op != "variable" or (offset := (high - expand(n)).rational) is None:
-        return False
-    starts = (ceil(low - offset) + step for step in (1, 0, -1))
-    if (first := next((start for start in starts if search.follows(apply(">=", n, start), given)), None)) is None:
-        return False
-    between = (*given, apply("integer", k), apply(">=", k, first), apply("<=", k, n - 1))
+    (n, first), k = start, fresh()
+    search.points[k] = Range("total:run", (number(first), n - 1))
+    given = (*given, apply("integer", n), apply(">=", n, first))
+    between = (*given, *search.points[k].conditions(k))
     lengths = (range_of(each).size for each in subterms(goal) if each.op.endswith(":run"))
     forward = [apply(">=", length, 0) for length in lengths if length is not None and n.value in length.variables]
     for value, known in (number(first), given), (k, between):  # no other sum may run backwards on the way
@@ -156,6 +157,31 @@ def by_induction(search: Search, goal: Node, given: Given) -> bool:
     return search.proves(put(goal, {n: number(first)}), given, 0) and (
         search.proves(gain, between, 0) or search.proves(after, (*between, before), 0)
     )
+
+
+def _start_of_sum(search: Search, goal: Node, given: Given) -> tuple[Node, int] | None:
+    run = next((range_of(each) for each in operators(goal) if each.op in ("total:run", "times:run")), None)
+    if run is None or (low := run.parts[0].rational) is None or not (end := _variable_and_offset(run.parts[1])):
+        return None
+    recurs = any(premise.steps for premise in search.premises)  # then the start with no terms needs no step
+    starts = (ceil(low - end[1]) + step for step in ((-1,) if recurs else (1, 0, -1)))
+    return next(((end[0], start) for start in starts if search.follows(apply(">=", end[0], start), given)), None)
+
+
+def _start_of_recurrence(search: Search, goal: Node) -> tuple[Node, int] | None:
+    """A claim on a_n and a_0 is for n from 0."""
+    ops = {op for premise in search.premises for op in premise.steps}
+    for late, early in permutations([call for call in calls_in(goal) if call.op in ops], 2):
+        start, end = early.args[0].rational, _variable_and_offset(late.args[0])
+        if late.op == early.op and start in (0, 1) and end:
+            return end[0], ceil((start or 0) - end[1])
+    return None
+
+
+def _variable_and_offset(index: Node) -> tuple[Node, Rational] | None:
+    n = next(iter(expand(index).bases), ZERO)
+    offset = (expand(index) - expand(n)).rational
+    return (n, offset) if n.op == "variable" and offset is not None else None
 
 
 def _tangent(form: Node, values: dict[Node, Node], normal: Normal) -> Node:

@@ -44,11 +44,9 @@ class Search:
             return False
         try:
             given = self.with_instances(goal, (*_surely_defined(goal), *forwards(goal)))
-            return (
-                self.proves(goal, given, _DEEPEST)
-                or self._by_closed_form(goal, given)
-                or reductions.by_induction(self, goal, given)
-            )
+            goals = dict.fromkeys([goal, reductions.in_terms_of_operators(goal, given)])
+            is_proved = any(self.proves(each, given, _DEEPEST) for each in goals)
+            return is_proved or reductions.by_induction(self, goal, given) or self._by_closed_form(goal, given)
         except (InputError, RecursionError):
             return False
 

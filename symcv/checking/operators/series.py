@@ -58,6 +58,14 @@ def splits(written: list[Node], normal: Normal) -> Iterator[Node]:
             yield apply("=", first + second, Range(first.op, (low, high)).over(point, body))
 
 
+def geometric(written: list[Node]) -> Iterator[Node]:
+    k = fresh()
+    for each in (each for each in written if each.op == "total:run" and range_of(each).is_finite):
+        low, high = range_of(each).parts
+        if k.value in (body := body_at(each, k)).variables and (ratio := _ratio(body, k)) is not None:
+            yield apply("=", (ratio - 1) * each, body_at(each, high + 1) - body_at(each, low))
+
+
 def classical(written: list[Node], normal: Normal) -> Iterator[Node]:
     """The exponential series and the binomial theorem."""
     k = fresh()
@@ -72,7 +80,7 @@ def classical(written: list[Node], normal: Normal) -> Iterator[Node]:
             rising, falling = ([p for p in powers if not expand(p.args[1] - times)] for times in (k, n - k))
             if len(rising) + len(falling) + 1 == len(factors):
                 a, b = (multiply(power.args[0] for power in group) for group in (rising, falling))
-                yield apply("=", each, (a + b) ** n)
+                yield apply("=", each, normal.normal((a + b) ** n))
 
 
 def _factors(node: Node) -> list[Node]:

@@ -24,7 +24,7 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
-from symcv.core.tree import INFINITIES, ONE, Node, apply, substitute, variable
+from symcv.core.tree import INFINITIES, ONE, Node, apply, substitute, subterms, variable
 
 Bound = Mapping[str, Node]  # the points that binders have put for letters, and for the outcome
 
@@ -102,6 +102,13 @@ def binds(node: Node) -> bool:
 def is_trivial(relation: Node) -> bool:
     """`t = t` says only that a term is defined."""
     return relation.op == "=" and relation.args[0] is relation.args[1]
+
+
+def is_unconfined(node: Node) -> bool:
+    """Whether its variable may be any argument. An index with no stated range may still leave out a_0 or a_(n+1)."""
+    point = variable(f"#{_height(node)}")
+    is_index = any(letter_of(term).endswith("_") and point.value in term.variables for term in subterms(node))
+    return range_of(node).is_unnamed and not is_index
 
 
 def fresh() -> Node:

@@ -13,7 +13,7 @@ from symcv.checking.manuscripts.inside.opener import Opener
 from symcv.checking.manuscripts.inside.vectors import checked
 from symcv.checking.manuscripts.terms import Notation, letters_of, name_of
 from symcv.checking.operators.arithmetic import where_defined
-from symcv.checking.operators.premises import Premise, unfolded
+from symcv.checking.operators.premises import Premise, recurrences, unfolded
 from symcv.checking.operators.search import Search
 from symcv.checking.operators.trees import (
     OUTCOME,
@@ -28,6 +28,8 @@ from symcv.checking.operators.trees import (
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, apply, subterms, tied_names, variable
 from symcv.prover.decide import OutOfTime
+
+_COUNTERS = frozenset("ijknst")
 
 
 @dataclass(frozen=True)
@@ -200,9 +202,9 @@ class _Attempt:
         calls = [term for term in subterms(node) if kind(term) == "call"]
         indices = frozenset().union(*map(free_variables, calls)) - self.opener.definitions.keys() - {OUTCOME.value}
         for_all &= indices
-        for_each = (
-            (indices & self.indices) - for_all - self.opener.notation.particular - range_letters(self.goal, ":run")
-        )
+        stepping = {name for _, name in recurrences(node) if name in _COUNTERS}
+        general = (self.indices - range_letters(self.goal, ":run")) | stepping
+        for_each = (indices & general) - for_all - self.opener.notation.particular
         in_force = {f.node: self.tree(f.node) for f in self.problem.facts if f.kind is not Kind.LINE and not f.under}
         ranges = [
             each

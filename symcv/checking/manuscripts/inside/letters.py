@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from symcv.checking.manuscripts.facts import Fact, Kind, stem
 from symcv.checking.manuscripts.inside.opener import Opener
-from symcv.checking.manuscripts.terms import Notation
+from symcv.checking.manuscripts.terms import OF_FUNCTIONS, Notation, name_of
 from symcv.checking.operators.normal import Space
 from symcv.checking.operators.trees import free_variables, kind, letter_of
 from symcv.core.tree import Node, number, subterms, variable
@@ -36,6 +36,8 @@ def not_random(goal: Node, others: list[Node], opener: Opener, facts: list[Fact]
     if means and all(any(x[0].isupper() and _LOOKS_RANDOM.fullmatch(x) for x in _letters(mean)) for mean in means):
         variables = goal.variables.union(*(node.variables for node in others))
         fixed |= {name for name in variables if re.fullmatch("[a-z]+", name) and not re.fullmatch(_ESTIMATE, name)}
+    described = (said for fact in facts if (said := opener.notation.said_by(fact.node)) and said.name in OF_FUNCTIONS)
+    fixed |= {name for said in described if re.fullmatch("[fghuF]|[pP][hs]i", name := name_of(said.subject))}
     random = set(map(stem, opener.notation.random | opener.drawn))
     fixed = {name for name in fixed if name[:1].isalpha() and stem(name) not in random}
     for letters in (_letters(mean.args[0]) for mean in all_means):  # something in each is random
@@ -59,34 +61,49 @@ def range_letters(node: Node, *ranges: str) -> frozenset[str]:
 
 
 def space_of(goal: Node, others: list[Node], notation: Notation) -> Space:
-    """A letter is a scalar if it is compared, divided by or named as a step size, and never stands alone in a norm."""
     terms = list(subterms(goal, *others))
+    has_functions = any(term.op.startswith("norm:L") for term in terms)  # then any letter may be one
+    scalars = _scalars(goal, [] if has_functions else _likely_scalars(terms, others), terms, notation)
+    ends = range_letters(goal, ":run")
+    return Space(
+        scalars,
+        frozenset(map(_sequence, notation.independent)),
+        _euclidean(goal, terms, scalars, notation),
+        dimensions=frozenset(
+            (x, f"call:{x.removesuffix('bold')}_.", n) for x, n in notation.listed_vectors if n in ends
+        ),
+        matrices=frozenset(map(stem, notation.matrices)).union(() if has_functions else _MATRICES),
+    )
+
+
+def _likely_scalars(terms: list[Node], others: list[Node]) -> list[Node]:
+    """Those that are compared, divided by or named as a step size."""
     compared = [term for term in _bare(*(node for node in others if node.op != "=")) if letter_of(term).islower()]
     divisors = _bare(*(term.args[-1] for term in terms if term.op in ("div", "sqrt")))
     guessed = [*compared, *divisors, *(term for term in terms if stem(letter_of(term)) in _WEIGHTS)]
     acted_on = {b for term in terms if term.op == "mul" for a, b in pairwise(term.args) if letter_of(a)[:1].isupper()}
-    guessed = [term for term in guessed if term not in acted_on and stem(letter_of(term)) not in _VECTORS]
-    has_functions = any(term.op.startswith("norm:L") for term in terms)  # then any letter may be one
+    return [term for term in guessed if term not in acted_on and stem(letter_of(term)) not in _VECTORS]
+
+
+def _scalars(goal: Node, likely: list[Node], terms: list[Node], notation: Notation) -> frozenset[str]:
+    """None of them stands alone in a norm."""
     declared = set(map(stem, notation.not_numbers))
-    numbers = [*_bare(goal), *(() if has_functions else guessed)]
-    scalars = {term.value or term.op for term in numbers if stem(letter_of(term)) not in declared}
-    scalars -= {
-        name for term in terms if kind(term) in ("norm", "inner") for arg in term.args for name in _summands(arg)
-    }
-    is_own = notation.marks - {"P", "T as a number"} == {"inner product"} and not any(
-        term.op == "norm:2" for term in subterms(goal)
-    )
+    vectors = (arg for term in terms if kind(term) in ("norm", "inner") for arg in term.args)
+    names = (term.value or term.op for term in (*_bare(goal), *likely) if stem(letter_of(term)) not in declared)
+    return frozenset(names).difference(*map(_summands, vectors))
+
+
+def _euclidean(goal: Node, terms: list[Node], scalars: frozenset[str], notation: Notation) -> frozenset[str]:
+    """No norm of a matrix is, and the plain norm is only beside an inner product."""
     normed = (_bare(*term.args) for term in terms if term.op in ("norm:2", "norm:"))
-    letters = [
-        {stem(letter_of(each)) for each in bare if (each.value or each.op) not in scalars} - {""} for bare in normed
-    ]
-    has_matrices = "operator norm" in notation.marks or any(
-        all(name[0].isupper() for name in names) and any(name in declared or name in _MATRICES for name in names)
-        for names in letters
-    )
-    matrices = frozenset(map(stem, notation.matrices)).union(*([] if has_functions else [_MATRICES]))
-    euclidean = frozenset(() if has_matrices else {"norm:2", "norm:"} if is_own else {"norm:2"})
-    return Space(frozenset(scalars), frozenset(map(_sequence, notation.independent)), euclidean, matrices=matrices)
+    letters = ({stem(letter_of(x)) for x in bare if (x.value or x.op) not in scalars} - {""} for bare in normed)
+    matrices = {*map(stem, notation.not_numbers), *_MATRICES}
+    if "operator norm" in notation.marks or any(
+        all(x[0].isupper() for x in names) and names & matrices for names in letters
+    ):
+        return frozenset()
+    is_own = notation.marks - {"P", "T as a number"} == {"inner product"}
+    return frozenset({"norm:2", "norm:"} if is_own and all(t.op != "norm:2" for t in subterms(goal)) else {"norm:2"})
 
 
 def _sequence(listed: tuple[str, ...]) -> tuple[str, tuple[Node, ...]]:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from symcv.checking.manuscripts.chains import is_name, split_at_commas
 from symcv.checking.manuscripts.inside.opener import Opener
-from symcv.checking.manuscripts.terms import Property, name_of
+from symcv.checking.manuscripts.terms import OF_RANDOM_VARIABLES, Property, name_of
 from symcv.checking.operators.normal import Space
-from symcv.checking.operators.trees import OUTCOME, bind, body_at, fresh, kind, range_of
+from symcv.checking.operators.trees import OUTCOME, bind, body_at, fresh, is_unconfined, kind, range_of
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, apply, subterms, variable
 
@@ -25,7 +25,7 @@ def meanings(said: Property, opener: Opener, goal: Node) -> Iterator[Meaning]:
     name = name_of(split_at_commas(said.subject)[0].strip())
     if said.name == "the point of":
         yield from _of_optimum(opener.argument(said.subject, {}), opener.unknown(said.value, {}))
-    elif said.name in ("of mean", "of variance", "Rademacher"):
+    elif said.name in OF_RANDOM_VARIABLES:
         yield from map(Meaning, _of_random_variable(said, name, opener))
     elif said.name in ("increasing", "decreasing") and "_" not in name:  # f_n may increase with n
         low, high = (opener.name(name, {}, "(", point) for point in POINTS)
@@ -59,7 +59,9 @@ def _of_optimum(point: Node, optimum: Node) -> Iterator[Meaning]:
     if kind(top) != "sup":
         raise InputError("it is unclear what is optimised")
     over = range_of(top)
-    yield Meaning(apply("<=", body_at(top, _U), body_at(top, point)), tuple(over.conditions(_U)))
+    yield Meaning(
+        apply("<=", body_at(top, _U), body_at(top, point)), () if is_unconfined(top) else tuple(over.conditions(_U))
+    )
     yield Meaning(apply("=", top, body_at(top, point)))
     yield from map(Meaning, over.conditions(point))
 

@@ -128,7 +128,8 @@ class Opener:
         """It is left as it is if it has a product that may not commute: one of two capitals, or one in two orders."""
 
         def may_be_matrix(factor: Node) -> bool:
-            return any(name[0].isupper() for name in self.notation.letters(factor) - self.notation.unknowns.keys())
+            letters = self.notation.letters(factor.args[0] if factor.op == "div" else factor)
+            return any(name[0].isupper() for name in letters - self.notation.unknowns.keys())
 
         with suppress(InputError):
             node = read_term(text, self.notation)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from symcv.checking.manuscripts.chains import (
@@ -18,7 +19,7 @@ from symcv.checking.manuscripts.chains import (
     split_at,
     split_at_commas,
 )
-from symcv.checking.manuscripts.terms import INDICATOR, inside_of, name_of, names_in, read_term
+from symcv.checking.manuscripts.terms import INDICATOR, inside_of, letters_of, name_of, names_in, read_term
 from symcv.checking.operators.trees import Bound, bind, fresh
 from symcv.core.errors import InputError
 from symcv.core.tree import INFINITY, ONE, Node, apply, subterms
@@ -52,17 +53,21 @@ def big_operator(opener: Opener, text: str, bound: Bound) -> Node | None:
         scripts, operand = _as_range(operand)
     body = read_term(operand, opener.notation)
     kind, is_least = {"sum": "total", "prod": "times"}.get(head[1], "sup"), head[1] in ("inf", "min")
-    later = (_indices(text[each.end() : past_scripts(text, each.end())]) for each in _BIG.finditer(text, start))
-    indices = _indices(scripts) if kind != "total" else []
+    later = (_running(text[each.end() : past_scripts(text, each.end())]) for each in _BIG.finditer(text, start))
+    indices = _running(scripts)
     has_loose_factor = kind != "total" and (
         any(set(each) & set(indices) for each in later)
-        or (body.op == "mul" and opener.notation.letters(body.args[-1]).isdisjoint(map(name_of, indices)))
+        or (body.op == "mul" and opener.notation.letters(body.args[-1]).isdisjoint(indices))
     )
     has_loose_term = kind == "times" and body.op == "add" and group_end(text, start) < len(text)
     if has_loose_term or has_loose_factor:
         raise InputError("it is unclear where the operand ends")
     signed = -body if is_least else body
-    node = over(opener, kind, scripts, opener.notation.letters(body), bound, lambda inner: opener.tree(signed, inner))
+    arguments = opener, kind, scripts, opener.notation.letters(body), bound, partial(opener.tree, signed)
+    try:
+        node = over(*arguments)
+    except InputError:
+        node = _over_tuples(*arguments)
     return -node if is_least else node
 
 
@@ -149,6 +154,28 @@ def over(
     members_of = set_of(opener, members + f"^{upper}" * bool(upper), inner)
     name = "endless" if chain.signs in ([">"], [">="]) or _INFINITE.search(scripts) else "set"
     return bind(f"{kind}:{name}", point, body(inner), Node(members_of.op + letter * (not members), members_of.args))
+
+
+def _over_tuples(
+    opener: Opener, kind: str, scripts: str, inside: frozenset[str], bound: Bound, body: Callable[[Bound], Node]
+) -> Node:
+    """Where it is unclear which letters run, each that may is some function of one point. That covers every reading."""
+    members, point, inner = set_of(opener, scripts, bound), fresh(), dict(bound)
+    for letter in _running(scripts):
+        opener.take(letter, inside, bound)
+        inner[letter] = apply(f"call:{letter} of", point, members, opener.name(letter, bound))
+    if inner == bound or "dots" in scripts:
+        raise InputError("it is unclear what the index is")
+    return bind(f"{kind}:endless", point, body(inner), members)
+
+
+def _running(scripts: str) -> list[str]:
+    """The letters under an operator, less those of a set and of the far end of a chain."""
+    texts = []
+    for piece in split_at(_script(scripts, "_"), ",", ":", r"\colon"):
+        chain = Chain(piece)
+        texts += chain.sides[:-1] if chain.signs[-1:] == ["in"] or len(chain.signs) > 1 else chain.sides
+    return sorted(letters_of(*texts))
 
 
 def set_of(opener: Opener, text: str, bound: Bound) -> Node:

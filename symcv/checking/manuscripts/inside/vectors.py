@@ -13,8 +13,7 @@ def checked(node: Node, notation: Notation) -> Node:
     """They may be added, scaled and averaged, and a matrix may act on a vector."""
     # Where x is in R^n, the x_i of a sum up to n are its coordinates.
     ends = {term.args[-1].value for term in subterms(node) if term.op.endswith(":run")}
-    sequences = {stem(name) for name in notation.not_numbers if "_" in name}
-    listed = {f"{name}_" for name, dimension in notation.dimensions if dimension in ends and name not in sequences}
+    listed = {f"{name}_" for name, dimension in notation.listed_vectors if dimension in ends}
     declared = {each for name in map(stem, notation.not_numbers) for each in (name, f"{name}_")} - listed
     for term in subterms(node):
         inside = [_vectors_in(arg, declared) for arg in term.args]
