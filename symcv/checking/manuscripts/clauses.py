@@ -44,8 +44,9 @@ class Clause:
         introduced, narrowed = Declaration(here, is_conditional), Declaration(here, is_conditional)
         for group in groups(self.phrases):
             self._sort(group, introduced, narrowed)
-        for phrase, said in stated_in(self.phrases):
-            narrowed.note(said, phrase.chain, self._kind(phrase, phrase.role) if phrase.is_condition else Kind.LOCAL)
+        for phrase, said in stated_in(self.phrases, all_assumed=here.kind == "setting"):
+            role = Role.SUPPOSE if phrase.role is Role.CLAIM else phrase.role
+            narrowed.note(said, phrase.chain, Kind.LOCAL if role is Role.REASON else self._kind(phrase, role))
         local = self._add_facts(introduced, narrowed)
         for names, doubt, lasting in introduced.doubts + narrowed.doubts:
             lasting = lasting or here.sets_the_scene or bool(wording.STANDING.search(self.words))
@@ -153,13 +154,14 @@ class Clause:
         """Whether it gives variables their first range, and not as one case among others."""
         before = phrase.lead.removesuffix(phrase.introduction)
         cases = "if|when|whenever|provided|once" + "|at|on" * (not _is_counted(phrase))
-        is_case = re.search(rf"\b(?:{cases})$", before) or "case" in self.words
+        is_case = bool(re.search(rf"\b(?:{cases})$", before)) or "case" in self.words
         is_index = any(
             f"_{name}" in other.chain.text
             for name in phrase.chain.subjects
             for other in self.phrases
             if other.chain.is_range and "=" not in other.chain.signs
         )
+        is_case = is_case or (phrase.role is Role.IF and _is_one_value(phrase.chain))
         return not (is_case or is_index or _PIECEWISE.search(self.words)) and is_new(phrase.chain, self.here)
 
     def _add_facts(self, introduced: Declaration, narrowed: Declaration) -> list[Fact]:
@@ -222,6 +224,10 @@ class Clause:
     def _is_defined(self, chain: Chain) -> bool:
         defined = {fact.defines for fact in self.here.facts if fact.sure}
         return any(name_of(side) in defined for side in chain.sides if is_name(side))
+
+
+def _is_one_value(chain: Chain) -> bool:
+    return chain.signs == ["="] and not letters_of(chain.sides[1]) and "," not in chain.sides[1]
 
 
 def _is_counted(phrase: Phrase) -> bool:

@@ -94,6 +94,7 @@ class Context:
     equations: dict[str, Equation] = field(default_factory=dict)  # by the name on their left
     block: Block = field(default_factory=Block)
     has_claim: bool = False
+    last_display: Place | None = None  # of those that hold a relation which defines nothing
     sets_the_scene: bool = False  # in a section on notation, whose words on a variable last
     last_prose: str = ""  # the sentence before, if it has no formula
     standing_doubt: str = ""  # on all that follows

@@ -38,7 +38,8 @@ _TRAITS = {
 _TRAIT = {name: re.compile(" ?(?:" + re.sub(r"\n *", "", words) + r")(?![\w-])") for name, words in _TRAITS.items()}
 _COPULA = re.compile(r" (?:be|is|are)(?: assumed to be)?\b| (?=has |have )")
 _ENDS = re.compile(
-    r" ?(?:$|[.;:)]|(?:then|we|let|it|so|ie|that is|assume|suppose)\b|⟨\d+⟩ (?:be|is|are|[,.])|⟨\d+⟩ ?$)"
+    r" ?(?:$|[.;:)]|(?:then|we|let|it|so|ie|that is|assume|suppose|such that|satisfying)\b"
+    r"|with ⟨|⟨\d+⟩ (?:be|is|are|[,.])|⟨\d+⟩ ?$)"
 )
 _BEFORE = re.compile(r"\b(?:an?|any|all|every|each)(?= )")
 _OF_A_PART = re.compile(r"\b(?:of|in|to|on|at|from|with|than|say|call)(?: an?| the)?(?: \w+)? $")
@@ -57,13 +58,13 @@ _INDEPENDENT = re.compile(rf"(?P<second> and ⟨\d+⟩)? {wording.INDEPENDENT.pa
 _HAS_CONSTANT = ("strongly convex", "smooth", "Lipschitz")
 
 
-def stated_in(phrases: list[Phrase]) -> Iterator[tuple[Phrase, Property]]:
+def stated_in(phrases: list[Phrase], *, all_assumed: bool) -> Iterator[tuple[Phrase, Property]]:
     """Each with the phrase that names what has it. What is only claimed is left out, as its proof may follow."""
     leads = [f"{phrase.lead} ⟨{index}⟩" for index, phrase in enumerate(phrases)]
     text = " ".join([*leads, phrases[-1].trail]) if phrases else ""
     formulas = [phrase.chain.text.strip() for phrase in phrases]
     for index, phrase in enumerate(phrases if not wording.DENIAL.search(text) else ()):
-        if phrase.is_condition or phrase.role is Role.REASON:
+        if phrase.is_condition or phrase.role is Role.REASON or all_assumed:
             before, _, after = text.partition(f"⟨{index}⟩")
             if pair := _INDEPENDENT.match(after):
                 names = split_at_commas(",".join(formulas[index : index + 1 + bool(pair["second"])]))

@@ -105,7 +105,15 @@ class _Reader:
         if wording.BY_CONTRADICTION.search(words):
             here.block.contradictions.append(math.inf if wording.ANNOUNCES.search(words) else self.number)
         here.block.has_occasion |= bool(wording.OCCASIONAL.search(re.sub(r"\bfix\w*", "", words)))
+        if wording.UNDER_ASSUMPTION.search(words) and not (
+            wording.DENIAL.search(words) or wording.DEPARTS.search(words)
+        ):
+            for number in sentence.cited:
+                self.scopes.adopt(number)
         self._read_clauses(sentence, words)
+        for chain in (phrase.chain for phrase in sentence.phrases):
+            if chain.displayed and chain.signs and not (chain.is_bounding or is_name(chain.sides[0])):
+                here.last_display = chain.place
         if not self.in_title:
             note_restrictions(sentence, words, here, self.recent)
         self.in_title = False

@@ -34,10 +34,11 @@ class Scopes:
             self.headed = self.here
         elif mark.kind == "label":
             self.labelled[mark.name] = self.here
-        elif mark.kind == "of" and mark.name in self.labelled:
-            self.stack.pop()
+        elif mark.kind == "of" and mark.name in self.labelled and self.here.kind == "distant proof":
+            is_headed = self.stack.pop() is self.headed
             self.theorem = self.labelled[mark.name]
             self._open("proof")
+            self.headed = self.here if is_headed else self.headed
         elif mark.kind == "item":
             self._close_item()
             self._open("item")
@@ -49,6 +50,13 @@ class Scopes:
             self._end_paragraph()
             if self.here.kind == "document":
                 self.here.start_section(1 + mark.name.count("sub"))
+
+    def adopt(self, number: str) -> None:
+        """Put a cited assumption in force."""
+        if (cited := self.labelled.get(number)) and cited.kind == "setting":
+            for fact in cited.facts:
+                if fact.level == cited.level and fact.sure and fact.kind is not Kind.LOCAL and not fact.defines:
+                    self.here.add(replace(fact, kind=Kind.SUPPOSED))
 
     def end_heading(self) -> None:
         if self.here is self.headed:
@@ -73,6 +81,9 @@ class Scopes:
             inner = self.theorem.inner(kind)
             inner.drop(Kind.LINE, level=self.theorem.level)
             inner.unread_lines = dict(outer.unread_lines)
+            # Where no claim was made out in a theorem, it may be the last display.
+            concluded = None if self.theorem.has_claim else self.theorem.last_display
+            inner.facts = [replace(f, sure=False, lingers=False) if f.place == concluded else f for f in inner.facts]
             inner.block.restrictions |= self.theorem.block.restrictions
             inner.facts += [f for f in outer.facts if f.kind is Kind.COMMENT and f not in inner.facts]
             if self.theorem.conditional_clauses > 1:
@@ -82,7 +93,7 @@ class Scopes:
                 parts = {fact.node for fact in self.theorem.part_conditions}
                 inner.facts = [fact for fact in inner.facts if fact.node not in parts or fact.defines]
             inner.facts = [
-                replace(f, kind=Kind.INTRODUCED, sure=f.sure or f.kind is Kind.LOCAL)
+                replace(f, kind=Kind.INTRODUCED, sure=f.sure or (f.kind is Kind.LOCAL and f.place != concluded))
                 if f.level == self.theorem.level and f.kind in (Kind.LOCAL, Kind.SUPPOSED)
                 else f
                 for f in inner.facts

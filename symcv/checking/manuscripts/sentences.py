@@ -20,6 +20,7 @@ _IS_SPOKEN_OF = re.compile(
     r"(?:is|are) (?:needed|required|necessary|sufficient|assumed|imposed)"
     r"|suffices|has (?:\w+ ){0,3}(?:solution|root)|defines"
 )
+_CITED = re.compile(r"⟦([0-9]+)⟧")
 _LONGEST_STRETCH = 1000  # characters
 _FULL_STOP = re.compile(r"(?<=[.?!])(?<!\.\.)[)'\"]*(?:\s+|$)(?![\s,]*[a-z])|(?=∎)|(?<=∎)")
 _WEAK_CUES = ("for", "at", "on", "over", "with", "here", "given", "function", "set", "case", "once", "write", "take")
@@ -49,6 +50,7 @@ class Phrase:
 class Sentence:
     phrases: list[Phrase] = field(default_factory=list)
     ending: str = ""  # the words after the last chain
+    cited: list[str] = field(default_factory=list)  # the numbers of statements
 
     @property
     def opening(self) -> str:
@@ -69,6 +71,7 @@ def sentences_of(items: Iterable[Item]) -> Iterator[Sentence | Break | Directive
                 item.phrases[0].lead = f"{first.ending.rstrip('. ')} , {item.phrases[0].lead}"
             first.ending = item.ending if item.phrases else f"{first.ending} {item.ending}"
             first.phrases += item.phrases
+            first.cited += item.cited
             if len(first.phrases) < _LONGEST_SENTENCE:
                 continue
             item = Sentence()
@@ -85,14 +88,15 @@ def sentences_of(items: Iterable[Item]) -> Iterator[Sentence | Break | Directive
 def _split(items: Iterable[Item]) -> Iterator[Sentence | Break | Directive | Skipped]:
     phrases: list[Phrase] = []
     words = ""
+    cited: list[str] = []
     waiting: list[Directive] = []  # the comments for the next formula
     new_paragraph = fresh = True
 
     def finish() -> Iterator[Sentence]:
-        nonlocal phrases, words
+        nonlocal phrases, words, cited
         if phrases or words.strip():
-            yield Sentence(phrases, _plain(words))
-        phrases, words = [], ""
+            yield Sentence(phrases, _plain(words), cited)
+        phrases, words, cited = [], "", []
 
     for item in items:
         if item == Break("paragraph"):
@@ -119,14 +123,14 @@ def _split(items: Iterable[Item]) -> Iterator[Sentence | Break | Directive | Ski
             if fresh and (heading := wording.HEADING.match(text.strip())):
                 kind = next(name for name in ("distant", "proof", "theorem", "setting", "open") if heading[name])
                 yield Break("heading", "distant proof" if kind == "distant" else kind)
+                yield from (Break("of", number) for number in _CITED.findall(heading["distant"] or "")[:1])
                 text = text.strip()[heading.end() :] + " "
             if phrases and not words.strip() and re.match(r"\s*(?:[+=<>/^]|-\s*[0-9])", text):
                 phrases[-1].chain.flaw = "the formula seems to go on outside its dollar signs"
-            first, *rest = _FULL_STOP.split(text)
-            words += first
-            for part in rest:
-                yield from finish()
-                words = part
+            for stops, part in enumerate(_FULL_STOP.split(text)):
+                yield from finish() if stops else ()
+                words += _CITED.sub("", part)
+                cited += _CITED.findall(part)
         elif isinstance(item, Chain):
             if re.search(r"[+=<>/^]\s*$", words):
                 item.flaw = "the formula seems to begin outside its dollar signs"
@@ -303,6 +307,8 @@ def _inherited(phrases: list[Phrase], index: int, mode: Role | None, claimed: bo
         opens_participle = re.search(r"ing\b", phrases[0].lead) and "," in phrase.lead and not chain.is_range
         return Role.CLAIM if mode is Role.LET and opens_participle and "and" not in phrase.lead else mode
     later = [other for other in phrases[index + 1 :] if other.chain.signs]
+    if bare and chain.displayed and re.search(r"\bthen\b.*probability", phrases[index - 1].lead):
+        return Role.CLAIM
     if not claimed and re.match(r"\W*(?:then|we|one|it)\b", phrase.trail) and not chain.displayed:
         return mode
     if chain.is_range:

@@ -14,7 +14,7 @@ from symcv.syntax.tokens import excerpt
 
 
 class Words(NamedTuple):
-    text: str
+    text: str  # where it cites a statement, with the number of that as ⟦3⟧
 
 
 class Math(NamedTuple):
@@ -24,8 +24,8 @@ class Math(NamedTuple):
 
 
 class Break(NamedTuple):
-    kind: str  # paragraph, item, section, begin or end
-    name: str = ""  # a section's command, or the kind of an environment: theorem, proof, list or aside
+    kind: str  # paragraph, item, section, heading, begin, end, label, or `of` for the statement that is proved
+    name: str = ""  # a section's command, the kind of an environment, or the number of a statement
 
 
 class Directive(NamedTuple):
@@ -59,6 +59,8 @@ class Walk:
         self.stream = Stream()
         self.open_files: list[tuple[Path, int]] = []  # each with the number of tokens that wait behind it
         self.includes = 0
+        self.labels: dict[str, str] = {}  # the number of each statement that has one
+        self.awaits_label = False
         self._open(path)
 
     def __iter__(self) -> Iterator[Piece]:
@@ -107,10 +109,14 @@ class Walk:
         elif text in (r"\footnote", r"\caption"):
             stream.optional()
             stream.push([token._replace(text=" ("), *stream.argument(), token._replace(text=") ")])
+        elif text == r"\label" and self.awaits_label:
+            self.awaits_label = False
+            yield Break("label", self.labels.setdefault(spelt(stream.argument()), str(len(self.labels))))
         elif _UNSPOKEN.fullmatch(text) or _REFERENCES.fullmatch(text):
             stream.accept("*")
-            stream.optional(), stream.optional(), stream.argument()
-            yield Words(" ref " if _REFERENCES.fullmatch(text) else "")
+            stream.optional(), stream.optional()
+            cited = "".join(f"⟦{number}⟧" for number in self._numbers(spelt(stream.argument())))
+            yield Words(f" ref{cited} " if _REFERENCES.fullmatch(text) else "")
         elif text in (r"\qed", r"\QED"):
             yield Words(" ∎ ")
         elif text == r"\%":
@@ -139,16 +145,19 @@ class Walk:
             kind = "aside" if re.match("figure|table|abstract|frame|rem|note", name) else kind
             kind = "setting" if re.match("def|ass|hyp|notation|convention|condition", name, re.IGNORECASE) else kind
             kind = "open" if re.match("conj|question|counter", name, re.IGNORECASE) else kind
+            self.awaits_label = begins and kind in ("theorem", "setting", "open")
             if begins and kind == "proof":
                 title = spelt(self.stream.optional() or [])
                 kind = "distant proof" if _NAMES_A_STATEMENT.search(title) else kind
-                yield from [Break("begin", kind), *_labels("of", title)]
+                labels = re.findall(r"ref\s*\{([^{}]*)\}", title)[:1]
+                yield from [Break("begin", kind), *(Break("of", number) for number in self._numbers(",".join(labels)))]
                 return
             title = spelt(self.stream.optional() or []) if begins else ""
             kind = "open" if _QUALIFIES.search(title) or wording.titles_a_range(title) else kind
             yield Break("begin" if begins else "end", kind)
-            if begins and self.stream.accept(r"\label"):
-                yield Break("label", spelt(self.stream.argument()))
+
+    def _numbers(self, labels: str) -> list[str]:
+        return [self.labels[label.strip()] for label in labels.split(",") if label.strip() in self.labels]
 
     def _math(self, opening: Token, closer: str, environment: str) -> Iterator[Piece]:
         stream, line, depth = self.stream, opening.place.line, 0
@@ -238,7 +247,3 @@ class Walk:
 def _without_end_of_document(tokens: list[Token]) -> list[Token]:
     ends = (i for i, token in enumerate(tokens) if token.text == r"\end")
     return tokens[: next((i for i in ends if spelt(tokens[i + 1 : i + 4]) == "{document}"), len(tokens))]
-
-
-def _labels(kind: str, title: str) -> list[Break]:
-    return [Break(kind, label) for label in re.findall(r"ref\s*\{([^{}]*)\}", title)[:1]]

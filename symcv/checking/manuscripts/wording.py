@@ -97,6 +97,10 @@ FOR_A_WHILE = any_of(r"(?:this|the) (?:\w+ )?(?:proof|(?:sub)?section|paragraph|
 SWITCHES = any_of(r"""if not, else, instead, opposite, reversed?(?! the), violated, fails, not the case, suppose not,
     general(?!ity), arbitrary, any (?!case)(?:other )?[a-z]+, vary, induct(?:ion|ive) step, claim holds, remains to,
     back to, ⇐, other direction, next case""")
+UNDER_ASSUMPTION = re.compile(r"\b(?:under|by|from|using|suppose|assume)(?: that)?(?: assumptions?)? ref\b")
+DEPARTS = any_of(
+    r"without(?! loss), instead, relax\w*, replac\w*, weak\w*, drop\w*, remov\w*, appli\w*, (?:holds?|ref) with"
+)
 SETTINGS = any_of("notations?, set-?up, setting, preliminaries, assumptions, conventions, model, definitions")
 STANDING = any_of("""throughout, henceforth, always, from now on, in the sequel, in what follows, in the following,
     (?:this|the whole|the rest of the|the entire) (?:paper|note|notes|article|chapter|section)""")

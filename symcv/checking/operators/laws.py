@@ -43,11 +43,13 @@ def laws(roots: list[Node], normal: Normal) -> Iterator[Node]:
     yield from series.splits(written, normal)
     yield from series.geometric(written)
     yield from series.classical(written, normal)
+    yield from (sized := list(_of_sized_terms(written)))
+    atoms = operators(*atoms, *map(normal.shallow, sized))
     yield from _norms(terms, [atom for atom in atoms if kind(atom) == "norm"][:_MOST_NORMS], normal)
     yield from _triangles([atom for atom in atoms if atom.op in normal.space.metrics][:_MOST_NORMS])
     yield from (of_sizes := list(_of_sizes(roots)))
     averaged = operators(*roots, *map(normal.shallow, of_sizes))
-    yield from _moments([each for each in averaged if kind(each) in LINEAR][:_MOST_MOMENTS], normal)
+    yield from _moments([each for each in averaged if kind(each) in LINEAR][:_MOST_MOMENTS], atoms, normal)
     yield from _in_coordinates(written, normal)
     yield from _unions(terms, normal)
     yield from _conditioned(written)
@@ -149,6 +151,14 @@ def _of_sizes(roots: list[Node]) -> Iterator[Node]:
             yield apply("<=", size, range_of(inside[0]).over(point, put(size, {inside[0]: body_at(inside[0], point)})))
 
 
+def _of_sized_terms(written: list[Node]) -> Iterator[Node]:
+    """The same, where the claim has the sum of the sizes."""
+    point = fresh()
+    for each in (each for each in written if kind(each) in LINEAR and each.op != "total:span"):
+        if (size := body_at(each, point)).op == "abs" or kind(size) == "norm":
+            yield apply("<=", apply(size.op, range_of(each).over(point, size.args[0])), each)
+
+
 def sizes(node: Node) -> Iterator[Node]:
     if node.op == "abs" or kind(node) == "norm":
         yield node
@@ -156,12 +166,16 @@ def sizes(node: Node) -> Iterator[Node]:
         yield from sizes(arg)
 
 
-def _moments(terms: list[Node], normal: Normal) -> Iterator[Node]:
+def _moments(terms: list[Node], atoms: list[Node], normal: Normal) -> Iterator[Node]:
     """The inequality of Cauchy and Schwarz, for sums and means."""
     point = fresh()
     for over in dict.fromkeys(range_of(each) for each in terms if each.op != "total:span"):
         bodies = {each: body_at(each, point) for each in terms if range_of(each) == over}
         squares = {each: body for each, body in bodies.items() if normal.is_nonnegative(body)}
+        roots = (body for body in bodies.values() if body.op == "sqrt" or kind(body) == "norm")
+        for root in roots:
+            if set(operators(normal.shallow(square := over.over(point, root**2)))) <= set(atoms):
+                squares[square] = root**2
         squares |= {over.over(point, ONE): ONE} if over.size is not None else {}
         for (mixed, root), (a, b) in product(bodies.items(), combinations(squares, 2)):
             if mixed not in (a, b) and not normal.poly(root**2 - squares[a] * squares[b]):
@@ -189,5 +203,6 @@ def _unions(terms: list[Node], normal: Normal) -> Iterator[Node]:
         ):
             yield apply("<=", each, range_of(each).over(point, body, "total"))
         for top in operators(*each.args) if kind(each) == "holds" else ():
-            if top.op == "sup:run" and range_of(top).size is not None:
-                yield apply("<=", each, range_of(top).over(point, put(each, {top: body_at(top, point)}), "total"))
+            if kind(top) == "sup" and range_of(top).is_finite:
+                for event in each, 1 - each:
+                    yield apply("<=", event, range_of(top).over(point, put(event, {top: body_at(top, point)}), "total"))

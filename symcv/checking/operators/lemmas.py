@@ -42,7 +42,8 @@ def by_lemmas(search: Search, goal: Node, given: Given, depth: int) -> bool:
 
 def _summed(search: Search, goal: Node, given: Given, depth: int) -> Iterator[Node]:
     """What holds at each index, summed or multiplied."""
-    terms = (each for each in operators(goal) if kind(each) in ("total", "times") and each.op != "total:span")
+    atoms = operators(goal, search.normal(given).shallow(goal))
+    terms = (each for each in atoms if kind(each) in ("total", "times") and each.op != "total:span")
     for over in dict.fromkeys(map(range_of, terms)):
         point, known = search.enter(over, goal, given)
         for premise in (each for each in search.premises if each.node.op in WEAK):

@@ -30,7 +30,8 @@ class Premise:
     @property
     def recurs(self) -> bool:
         left, right = self.node.args
-        return any(each.op == left.op for each in subterms(right) if kind(each))
+        is_next = letter_of(left).endswith("_") and left.args[0].op == "add"  # x(t + 1) may go back to x(t) through y
+        return is_next or any(each.op == left.op for each in subterms(right) if kind(each))
 
     @property
     def steps(self) -> set[str]:

@@ -110,12 +110,12 @@ class _Attempt:
         return [source for source in self.sources if not source.is_line or source in lines]
 
     def _proves(self, lines: list[_Source]) -> bool:
-        """Equations that are no plain definitions are put in only on a second try, as they may hide a pattern."""
+        """Putting in equations may hide a pattern, so it tries the plain definitions, then all, then none."""
         sources = self._with(lines)
         equations = [source for source in sources if source.premise.is_rule]
         plain = [source for source in equations if source.is_definition and not source.premise.recurs]
         goals = set()
-        for chosen in plain, equations:
+        for chosen in plain, equations, []:
             rules = [source.premise for source in reversed(chosen)]
             goal = unfolded(self.goal, rules)
             premises = [_unfolded(source.premise, rules) for source in sources if source not in chosen]

@@ -67,6 +67,8 @@ def big_operator(opener: Opener, text: str, bound: Bound) -> Node | None:
     try:
         node = over(*arguments)
     except InputError:
+        if body.op == "add" and group_end(text, start) < len(text):
+            raise
         node = _over_tuples(*arguments)
     return -node if is_least else node
 
