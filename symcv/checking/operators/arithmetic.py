@@ -50,7 +50,8 @@ def claim_of(goal: Node, given: Iterable[Node], normal: Normal, *, opens_sums: b
 def verdict_on(claim: Claim, seconds: float) -> Verdict | None:
     """None where the hypotheses cannot hold. Only a proof is put to the kernel, since nothing rests on a failure."""
     with suppress(OutOfTime, InputError):
-        certificate = Attempt(claim, deadline(seconds)).run(rounds=_ROUNDS)
+        attempt = Attempt(claim, deadline(seconds))
+        certificate = None if attempt.failures.glimpses_failure() else attempt.run(rounds=_ROUNDS)
         if certificate and certificate.witness is None:
             verdict = replay(to_data(certificate)).verdict
             return None if certificate.contradictory and verdict is Verdict.ILL_POSED else verdict

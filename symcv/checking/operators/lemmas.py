@@ -50,7 +50,7 @@ def _summed(search: Search, goal: Node, given: Given, depth: int) -> Iterator[No
             for name in sorted((premise.for_all | premise.for_each) & premise.node.variables - {OUTCOME.value}):
                 each = premise.changed({variable(name): point})
                 signs = [apply(">=", side, 0) for side in each.node.args if over.op.startswith("times")]
-                if all(search.follows(condition, known) for condition in (*each.conditions, *signs)):
+                if search.meets((*each.conditions, *signs), known):
                     yield apply(WEAK[each.node.op], *(over.over(point, side) for side in each.node.args))
 
 
@@ -138,7 +138,7 @@ def _signed(search: Search, goal: Node, given: Given, depth: int) -> Iterator[No
         if each.op == "total:run":
             for part in (other for other in terms if other.op == each.op and body_at(other, point) is body):
                 inside = (*given, *range_of(part).conditions(point))
-                if part is not each and all(search.follows(condition, inside) for condition in over.conditions(point)):
+                if part is not each and search.meets(over.conditions(point), inside):
                     yield apply("<=", part, each)
 
 
@@ -156,5 +156,5 @@ def _members(search: Search, node: Node, goal: Node, given: Given) -> Iterator[N
         conditions = () if is_unconfined(node) else tuple(over.conditions(point))
         body = Premise(body_at(node, point), conditions, frozenset({point.value}))
         for each in (*body.instances(calls_in(goal), ()), *(body.changed({point: end}) for end in ends)):
-            if point.value not in each.node.variables and all(search.follows(c, given) for c in each.conditions):
+            if point.value not in each.node.variables and search.meets(each.conditions, given):
                 yield each.node

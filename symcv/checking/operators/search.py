@@ -1,6 +1,7 @@
 """The search: put a claim to the prover, and failing that try each way of reducing it."""
 
 import time
+from collections.abc import Iterable
 from functools import cache
 
 from symcv.algebra.polynomials import expand
@@ -34,6 +35,7 @@ class Search:
         self.premises: list[Premise] = []
         self.points: dict[Node, Range] = {}  # the variables of the binders that have been opened
         self.entered: list[Node] = []  # the terms whose tangent is being taken
+        self.normal = cache(lambda given, means_outside=False: Normal(given, space, means_outside=means_outside))
         self._claim = cache(lambda goal, given: claim_of(goal, given, self.normal(given)))
         self._verdicts: dict[Claim, Verdict | None] = {}
 
@@ -60,6 +62,14 @@ class Search:
         """With each operator as a real number."""
         return goal in given or self.verdict(goal, given) is Verdict.PROVED
 
+    def meets(self, conditions: Iterable[Node], given: Given) -> bool:
+        """Those on plain numbers are judged by plain hypotheses, and membership must be stated."""
+        plain = tuple(each for each in given if not operators(each))
+        return all(
+            each in given or (each.args[0].op != "call:∈" and self.follows(each, given if operators(each) else plain))
+            for each in conditions
+        )
+
     def verdict(self, goal: Node, given: Given) -> Verdict | None:
         """None where the hypotheses cannot hold."""
         return self._decide(self._claim(goal, given))
@@ -76,14 +86,11 @@ class Search:
             self._verdicts[claim] = verdict_on(claim, min(left, self.patience))
         return self._verdicts[claim]
 
-    def normal(self, given: Given, *, means_outside: bool = False) -> Normal:
-        return Normal(given, self.space, means_outside=means_outside)
-
     def with_instances(self, goal: Node, given: Given) -> Given:
         calls = calls_in(goal, *given)
         for premise in self.premises:
             for each in premise.instances(calls, self.points):
-                if each.node not in given and all(self.follows(condition, given) for condition in each.conditions):
+                if each.node not in given and self.meets(each.conditions, given):
                     given = (*given, each.node)
         return given
 

@@ -44,6 +44,12 @@ class Hunt:
             or (self._ask_hypothesis() if effort == 3 else None)
         )
 
+    def glimpses_failure(self) -> bool:
+        """A look at a few points, for a caller that needs no witness."""
+        region = self.target.region
+        sightings = (self.target.look(region.random_places(self._generator, scales)) for scales in _SCALES[:2] * 10)
+        return any(seen and seen.fails for seen in sightings)
+
     def _special(self, thorough: bool) -> Certificate | None:
         target, order = self.target, self.target.region.order
         is_strict = any(fact.relation in (">", "!=") for fact in target.facts)

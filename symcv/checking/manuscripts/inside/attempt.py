@@ -93,13 +93,13 @@ class _Attempt:
         """With ever fewer of the earlier lines, and at last without the definitions."""
         lines = [source for source in self.sources if source.is_line]
         # The last line is the usual one, and by itself it makes a quicker proof.
-        chosen = next((some for some in [[], lines[-1:], lines][: len(lines) + 1] if self._proves(some)), None)
+        chosen = next((some for some in [lines[-1:], lines][: len(lines) or 1] if self._proves(some)), None)
         if chosen is None:
             return
         yield self._found(chosen)
         for line in chosen:
             fewer = [other for other in chosen if other is not line]
-            if fewer and self._proves(fewer):
+            if self._proves(fewer):
                 yield self._found(chosen := fewer)
         if any(source.is_definition for source in self.sources):
             self.sources = [source for source in self.sources if not source.is_definition]
