@@ -179,7 +179,9 @@ class Clause:
         local = [fact for fact in new if fact.kind is Kind.LOCAL]
         for name in introduced.defined + narrowed.defined if not self.claims else ():
             self._confine(name, [f for f in new if f.place in {p.chain.place for p in self.phrases if p.role in LOCAL}])
-        ranging = frozenset().union(*(here.notation.letters(fact.node) for fact in local))
+        trailing = {name_of(x) for p in self.phrases[1:] if p.lead == "for" and p.chain.signs for x in p.chain.subjects}
+        ranges = local or [fact for fact in new if fact.subjects & trailing and not fact.defines]
+        ranging = frozenset().union(*(here.notation.letters(fact.node) for fact in ranges))
         confined = {p.chain.place for p in self.phrases if is_confined(p, self.phrases, self.words)}
         for fact in new:
             # What is supposed for all x says more than it does for one x.
@@ -187,8 +189,8 @@ class Clause:
             is_for_range = (not fact.subjects or not fact.defines) and ranging & (
                 here.notation.letters(fact.node) | indices
             )
-            if local and fact not in local and not self.claims and (piecewise or is_for_range):
-                fact = replace(fact, under=frozenset(each.node for each in local))
+            if ranges and fact not in ranges and not self.claims and (piecewise or is_for_range):
+                fact = replace(fact, under=frozenset(each.node for each in ranges))
                 here.doubt(fact.node.variables, f"line {fact.place.line} states a condition for a range of values")
             lingers = fact in local and fact.place in lingering and not fact.defines and fact.subjects <= unknown
             here.add(

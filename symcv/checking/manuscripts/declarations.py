@@ -67,8 +67,11 @@ class Declaration:
         self._note_kinds(names, first, last, _head(before, after))
         if mapping := MAPPING.match(chain.text):
             notation.domains[name_of(mapping["name"])] = mapping["domain"]
-        if first.role in (Role.LET, Role.ALL) and not re.search(r"\b(?:also|further)\b", f"{first.lead} {after}"):
-            self._forget_properties({name_of(mapping["name"])} if mapping else set(names))
+        if into_vectors := re.fullmatch(
+            r"([^:]*):.*\\(?:to|rightarrow)\b.*\^.*", chain.text
+        ):  # its gradient is a matrix
+            notation.matrices |= frozenset(filter(str.isupper, letters_of(into_vectors[1])))
+        self._forget_properties({name_of(mapping["name"])} if mapping else set(names), first, last)
         if (listed := _UP_TO.fullmatch(chain.sides[0])) and not self.context.knows(count := listed["count"]):
             for node in apply("integer", variable(count)), apply(">=", variable(count), 1):
                 self.facts.append(
@@ -79,7 +82,7 @@ class Declaration:
         )
         if is_other or "root of unity" in last.trail:
             notation.not_numbers |= frozenset(names)
-            notation.matrices |= frozenset(names if re.search("matri|operator", description) else ())
+            notation.matrices |= frozenset(names if re.search("matri|operator|row", description) else ())
             return
         if names and not plain_mention and (first.is_condition or wording.TYPES.search(description)):
             goes_on = re.search(r"\b(?:with|such that|satisfying)$", first.lead)  # a vector with x >= 0
@@ -180,12 +183,22 @@ class Declaration:
             self.context.notation.functions.pop(name, None)
             self.context.equations.pop(name, None)
 
-    def _forget_properties(self, names: set[str]) -> None:
-        def is_theirs(fact: Fact) -> bool:
-            said = self.context.notation.said_by(fact.node)
-            return said is not None and not set(map(stem, letters_of(said.subject))).isdisjoint(map(stem, names))
+    def _forget_properties(self, names: set[str], first: Phrase, last: Phrase) -> None:
+        """Those of what is introduced afresh. Any condition on a variable may take it out of its set."""
+        notation, stems = self.context.notation, set(map(stem, names))
+        is_object = re.search(r"\b(?:of|on|in|to|from|at|with|by|over)(?: the)?(?: \w+)?$", first.lead)
+        if not first.is_condition or last.trail.startswith("-") or (is_object and not first.chain.signs):
+            return
+        adds = re.search(r"\b(?:also|further)\b", f"{first.lead} {last.trail}")
+        introduces = (first.role in (Role.LET, Role.ALL) or re.search(r"\bfor\b", first.lead)) and not adds
+        if introduces:
+            notation.dimensions = frozenset(each for each in notation.dimensions if each[0] not in stems)
 
-        self.context.facts = [replace(f, sure=False, lingers=False) if is_theirs(f) else f for f in self.context.facts]
+        def is_ended(fact: Fact) -> bool:
+            letters = notation.letters(fact.node) if introduces else fact.subjects
+            return bool(notation.said_by(fact.node) and stems & set(map(stem, letters)))
+
+        self.context.facts = [replace(f, sure=False, lingers=False) if is_ended(f) else f for f in self.context.facts]
 
     def unread(self, chain: Chain, names: frozenset[str] = frozenset()) -> None:
         reason = f"the condition {excerpt(chain.text)} on line {chain.place.line} could not be read"
@@ -248,7 +261,6 @@ class Declaration:
             names = frozenset(map(name_of, lefts))
             notation.not_numbers |= names
             notation.matrices |= names if r"\times" in right else frozenset()
-            notation.dimensions = frozenset(each for each in notation.dimensions if each[0] not in names)
             if space := re.fullmatch(r"R\^\{?([a-zA-Z])\}?", numbers):
                 notation.dimensions |= {(name, space[1]) for name in names}
             return []
@@ -329,7 +341,7 @@ class Declaration:
         return True
 
     def _domain(self, function: str, parameters: tuple[str, ...], place: Place) -> tuple[tuple[Node, Place], ...]:
-        interval = self.context.notation.domains.get(function, "").strip()
+        interval = self.context.notation.domains.pop(function, "").strip()
         if len(parameters) == 1 and re.fullmatch(r"[(\[][^()\[\]]*[)\]]", interval):
             with suppress(InputError):
                 inside = read_term(rf"\mathit{{Member}} \in {interval}", self.context.notation)

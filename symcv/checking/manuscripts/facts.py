@@ -158,6 +158,7 @@ class Context:
         lingering = [replace(fact, sure=False) for fact in self.facts if fact.lingers and fact.kind is Kind.LOCAL]
         self.drop(Kind.LOCAL)
         self.facts += lingering
+        self.notation.domains.clear()
 
     def start_section(self, depth: int) -> None:
         """What a section says holds in its subsections. Beyond them, only its definitions linger."""
@@ -184,7 +185,10 @@ class Context:
             mine = [fact for fact in new if name in fact.subjects]
             about = [f for f in self.facts if name in f.subjects and f.kind not in (Kind.COMMENT, Kind.LINE)]
             redefined = any(f.defines == name for f in about) and (introduces or any(f.defines for f in mine))
-            afresh = redefined or _starts_afresh(name, about, mine, introduces=introduces)
+            is_placed = any(self.notation.said_by(f.node) or (is_real_type(f.node) and len(mine) == 1) for f in mine)
+            afresh = (
+                redefined or (is_placed and not introduces) or _starts_afresh(name, about, mine, introduces=introduces)
+            )
             passing = all(fact.kind is Kind.LOCAL for fact in mine) and not (introduces and self.kind == "document")
             kept = []
             for old in self.facts:

@@ -1,6 +1,7 @@
 """Find what a clause says of a function or a random variable in words: `let f be convex and L-smooth`.
 
-A description counts only if every word of it is known, since `convex on [0, 1]` or `smooth near 0` say less.
+A statement counts only if all its words are known, since `convex on [0, 1]` or `the gradient of f is ...` say less.
+In the patterns, a formula stands as its position, `⟨2⟩`, with `=` after that if it has a relation sign.
 """
 
 import re
@@ -10,101 +11,104 @@ from symcv.checking.manuscripts import wording
 from symcv.checking.manuscripts.chains import MAPPING, WHOLE_SPACE, Chain, is_name, is_name_list, split_at_commas
 from symcv.checking.manuscripts.sentences import Phrase
 from symcv.checking.manuscripts.terms import Property
-from symcv.checking.manuscripts.wording import Role
+from symcv.checking.manuscripts.wording import Role, any_of
 
-# In these patterns, a formula stands as its position between angle brackets.
-_VALUE = r"(?:⟨(?P<value>\d+)⟩|(?P<zero>zero|0))"
+_VALUE = r"⟨(\d+)⟩"
 _TRAITS = {
-    "strongly convex": rf"{_VALUE} -? ?strongly[ -]convex"
-    r"|strongly[ -]convex with (?:parameter|modulus) ⟨(?P<late>\d+)⟩",
-    "smooth": rf"{_VALUE} -? ?smooth"
-    r"|(?:with|has|have) (?:an? )?⟨(?P<late>\d+)⟩ -lipschitz(?:[ -]continuous)? gradients?",
-    "Lipschitz": rf"{_VALUE} -? ?lipschitz(?:[ -]continuous)?"
-    r"|lipschitz(?: continuous)? with (?:lipschitz )?constant ⟨(?P<late>\d+)⟩",
-    "convex": r"(?:strictly |strongly )?convex",
-    "concave": r"(?:strictly |strongly )?concave",
-    "increasing": r"increasing|non-? ?decreasing",
-    "decreasing": r"decreasing|non-? ?increasing",
-    "nonnegative": r"non-? ?negative",
-    "of mean": rf"(?:with |has |have )?(?:common )?(?:mean|expectation)[ -]{_VALUE}|zero[ -]mean|cent(?:e?red)",
-    "of variance": r"(?:with )?variance ⟨(?P<value>\d+)⟩",
-    "Rademacher": r"rademacher",
-    "a metric": r"(?:metric|distance)(?: space| on ⟨\d+⟩)?",
-    "": r"""an?|also|both|and|,|twice|continuous(?:ly)?|differentiable|closed|proper|smooth|real(?:-valued)?|measurable
-        |bounded|integrable|monoton(?:e|ic|ically)|strictly|(?:loss |objective )?functions?|maps?|independent
-        |identically distributed|(?:random )?(?:variable|vector)s?|gaussian|normal
-        |(?:⟨\d+⟩ -)?sub-?gaussian|complete""",
+    "strongly convex": any_of(
+        rf"{_VALUE} -? ?strongly[ -]convex, strongly[ -]convex with (?:parameter|modulus) {_VALUE}"
+    ),
+    "smooth": any_of(rf"""{_VALUE} -? ?smooth,
+        (?:with|has|have) (?:an? )?{_VALUE} -lipschitz(?:[ -]continuous)? gradients?"""),
+    "Lipschitz": any_of(rf"""{_VALUE} -? ?lipschitz(?:[ -]continuous)?,
+        lipschitz(?: continuous)? with (?:lipschitz )?constant {_VALUE}"""),
+    "convex": any_of("(?:strictly |strongly )?convex"),
+    "concave": any_of("(?:strictly |strongly )?concave"),
+    "increasing": any_of("increasing, non-? ?decreasing"),
+    "decreasing": any_of("decreasing, non-? ?increasing"),
+    "nonnegative": any_of("non-? ?negative"),
+    "of mean": any_of(rf"""(?:with |has |have )?(?:common )?(?:mean|expectation)[ -](?:{_VALUE}|zero|0), zero[ -]mean,
+        cente?red"""),
+    "of variance": any_of(rf"(?:with )?variance {_VALUE}"),
+    "Rademacher": any_of("rademacher"),
+    "a metric": any_of(r"metric(?: space| on ⟨\d+⟩)?"),
+    "": any_of(r"""an?, also, both, and, twice, continuous(?:ly)?, differentiable, closed, proper, smooth,
+        real(?:-valued)?, measurable, bounded, integrable, monoton(?:e|ic|ically), strictly, complete, maps?,
+        (?:loss |objective )?functions?, independent, identically distributed, (?:random )?(?:variable|vector)s?,
+        gaussian, normal, (?:⟨\d+⟩ -)?sub-?gaussian"""),
 }
-_TRAIT = {name: re.compile(" ?(?:" + re.sub(r"\n *", "", words) + r")(?![\w-])") for name, words in _TRAITS.items()}
-_COPULA = re.compile(r" (?:be|is|are)(?: assumed to be)?\b| (?=has |have )")
-_ENDS = re.compile(
-    r" ?(?:$|[.;:)]|(?:then|we|let|it|so|ie|that is|assume|suppose|such that|satisfying)\b"
-    r"|with ⟨|⟨\d+⟩ (?:be|is|are|[,.])|⟨\d+⟩ ?$)"
-)
-_BEFORE = re.compile(r"\b(?:an?|any|all|every|each)(?= )")
-_OF_A_PART = re.compile(r"\b(?:of|in|to|on|at|from|with|than|say|call)(?: an?| the)?(?: \w+)? $")
-_BY = re.compile(
-    r"\b(?:by|from|us(?:e|es|ed|ing)|due to) (?:the )?(?:⟨(?P<value>\d+)⟩ -)?"
-    r"(?P<trait>convexity|concavity|strong convexity|smoothness|lipschitzness|lipschitz continuity) of $"
-)
-_NOUNS = {"convexity": "convex", "concavity": "concave", "strong convexity": "strongly convex", "smoothness": "smooth"}
-_OPTIMISES = re.compile(
-    r" (?:be|is|denotes?) (?:an?y?|the) (?:unique |global )*(?P<end>mini|maxi)mi[sz]er of ⟨(?P<of>\d+)⟩"
-)
-_ARGUMENT = re.compile(
-    r"(?:\\arg\s*\\|\\(?:operatorname|mathrm|text)\s*\*?\s*\{\s*arg\s*\\?)(?P<end>min|max)\s*\}?(?P<rest>.*)", re.DOTALL
-)
-_INDEPENDENT = re.compile(rf"(?P<second> and ⟨\d+⟩)? {wording.INDEPENDENT.pattern}")
 _HAS_CONSTANT = ("strongly convex", "smooth", "Lipschitz")
+_NOUNS = {"convexity": "convex", "concavity": "concave", "strong convexity": "strongly convex", "smoothness": "smooth"}
+_NOUNS |= {"lipschitzness": "Lipschitz", "lipschitz continuity": "Lipschitz"}
+
+_LEADS = any_of("""let, suppose, assume, if, since, as, because, where, when, and, that, each, every, all, the, both,
+    functions?, loss, objective, random, variables?, also, further(?:more)?, moreover, now, next, first, we, recall,
+    holds, follows, used?, fact""")
+_FRAMES = any_of("""on, in, over, near, under, given, for, of, between, within, along, ref, locally, eventually,
+    respectively, condition\\w*, probability, subject, requir\\w+""")
+_RESTARTS = re.compile(r"(?:,|\band) (?=let|suppose|assume|since|where|because)")
+_ENDS = re.compile(
+    r"""[ ,]*(?:$|\.|(?:and[ ])?(?:then|we|let|it|so|assume|suppose|such[ ]that|satisfying)\b
+    |(?:and[ ]|with[ ])?⟨\d+⟩(?:=|[ ](?:be|is|are)\b))""",
+    re.VERBOSE,
+)
+_COPULA = re.compile(r" (?:be|is|are)(?: assumed to be)?\b| (?=has |have )")
+_FOR_ANY = re.compile(r"\b(?:for|consider|given) (?:an?|any|all|every|each)(?P<traits> [^,]*)$")
+_BY = re.compile(rf"\b(?:by|from|us(?:e|es|ed|ing)|due to) (?:the )?(?:{_VALUE} -)?(?P<noun>{'|'.join(_NOUNS)}) of $")
+_OPTIMISES = re.compile(rf" (?:be|is|denotes?) (?:an?y?|the) (?:unique |global )*(min|max)imi[sz]er of {_VALUE}")
+_ARGUMENT = re.compile(r"(?:\\arg\s*\\|\\(?:operatorname|mathrm|text)\s*\*?\s*\{\s*arg\s*\\?)(min|max)\s*\}?(.*)", re.S)
+_INDEPENDENT = re.compile(rf"(?: and {_VALUE})? (?:be|are) independent(?: random variables)?")
 
 
 def stated_in(phrases: list[Phrase], *, all_assumed: bool) -> Iterator[tuple[Phrase, Property]]:
     """Each with the phrase that names what has it. What is only claimed is left out, as its proof may follow."""
-    leads = [f"{phrase.lead} ⟨{index}⟩" for index, phrase in enumerate(phrases)]
-    text = " ".join([*leads, phrases[-1].trail]) if phrases else ""
+    marks = [f"⟨{index}⟩{'=' * bool(phrase.chain.signs)}" for index, phrase in enumerate(phrases)]
+    text = " ".join(f"{phrase.lead} {mark}" for phrase, mark in zip(phrases, marks, strict=True))
+    text += f" {phrases[-1].trail}" if phrases else ""
     formulas = [phrase.chain.text.strip() for phrase in phrases]
-    for index, phrase in enumerate(phrases if not wording.DENIAL.search(text) else ()):
+    for phrase, mark in zip(phrases, marks, strict=True) if not wording.DENIAL.search(text) else ():
         if phrase.is_condition or phrase.role is Role.REASON or all_assumed:
-            before, _, after = text.partition(f"⟨{index}⟩")
-            if pair := _INDEPENDENT.match(after):
-                names = split_at_commas(",".join(formulas[index : index + 1 + bool(pair["second"])]))
-                if (
-                    len(names) == 2
-                    and all(map(is_name, names))
-                    and not (_OF_A_PART.search(before) or wording.OCCASIONAL.search(text))
-                ):
-                    yield phrase, Property("independent of", *map(str.strip, names))
-            for found in _of_phrase(phrase.chain, before, after, formulas):
-                yield phrase, found
+            before, _, after = text.partition(mark)
+            found = (*_after(phrase.chain, before, after, formulas), *_before(phrase.chain, before, after, formulas))
+            yield from ((phrase, each) for each in found if each.subject)
 
 
-def _of_phrase(chain: Chain, before: str, after: str, formulas: list[str]) -> Iterator[Property]:
+def _after(chain: Chain, before: str, after: str, formulas: list[str]) -> Iterator[Property]:
+    """What the words after a formula say of it, or the formula itself."""
     subject = _subject(chain)
-    is_named = chain.signs in (["="], [":="], ["in"]) and is_name(chain.sides[0])
-    if (
-        is_named
-        and re.match(r" ?(?:$|[.;]|,? ?(?:and|then|we|be|denote)\b)", after)
-        and (optimum := _ARGUMENT.fullmatch(chain.sides[1]))
-    ):
-        yield Property("the point of", chain.sides[0], rf"\{optimum['end']}{optimum['rest']}")
-    if not subject:
+    if not _is_subject(before, "_" in subject):
+        return
+    if chain.signs in (["="], [":="], ["in"]) and (optimum := _ARGUMENT.fullmatch(chain.sides[1])):
+        if is_name(chain.sides[0]) and (_ENDS.match(after) or after.startswith((" be ", " denote "))):
+            yield Property("the point of", chain.sides[0], "\\" + "".join(optimum.groups()))
+    elif optimum := _OPTIMISES.match(after):
+        if is_name(function := formulas[int(optimum[2])]) and _ENDS.match(after, optimum.end()):
+            yield Property("the point of", subject, rf"\{optimum[1]}_{{\upsilon}} {function}(\upsilon)")
+    elif copula := _COPULA.match(after):
+        yield from _described(subject, after[copula.end() :], formulas)
+    if (pair := _INDEPENDENT.match(after)) and _ENDS.match(after, pair.end()):
+        names = split_at_commas(subject) + [formulas[int(pair[1] or 0)]] * bool(pair[1])
+        if len(names) == 2 and all(map(is_name, names)):
+            yield Property("independent of", *map(str.strip, names))
+
+
+def _before(chain: Chain, before: str, after: str, formulas: list[str]) -> Iterator[Property]:
+    """As in `by convexity of f` and `for any convex f`."""
+    if not _ENDS.match(after) and not re.match(r"[ ,)]*(?:and\b|⟨|$)", after):
         return
     if reason := _BY.search(before):
-        trait, value = (
-            _NOUNS.get(reason["trait"], "Lipschitz"),
-            formulas[int(reason["value"] or 0)] * bool(reason["value"]),
-        )
-        if bool(value) == (trait in _HAS_CONSTANT) and re.match(r" ?(?:$|[,.;:)]|we\b|and\b)", after):
-            yield Property(trait, subject, value)
-    elif optimum := _OPTIMISES.match(after):
-        if is_name(function := formulas[int(optimum["of"])]) and re.match(
-            r" ?(?:$|[,.;]|and\b)", after[optimum.end() :]
-        ):
-            yield Property("the point of", subject, rf"\{optimum['end'][:3]}_{{\upsilon}} {function}(\upsilon)")
-    elif copula := _COPULA.match(after):
-        yield from () if _OF_A_PART.search(before) else _described(subject, after[copula.end() :], formulas)
-    elif (articles := list(_BEFORE.finditer(before))) and re.match(r" ?(?:$|[,.;:]|we\b|and\b)", after):
-        yield from _described(subject, before[articles[-1].end() :], formulas)
+        trait, value = _NOUNS[reason["noun"]], reason[1] and formulas[int(reason[1])]
+        yield from [Property(trait, _subject(chain), value or "")] * (bool(value) == (trait in _HAS_CONSTANT))
+    elif (general := _FOR_ANY.search(before)) and not _FRAMES.search(before[: general.start()]):
+        yield from _described(_subject(chain), general["traits"], formulas)
+
+
+def _is_subject(before: str, is_indexed: bool) -> bool:
+    """Whether the words so far leave the formula as the whole subject of a statement that holds everywhere."""
+    before = re.sub(r"\bfor (?:all|each|every|any) ⟨\d+⟩=?", "", before) if is_indexed else before
+    before = re.sub(r"\bin addition\b|\bwith ⟨\d+⟩=", "", before)
+    own = _LEADS.sub("", re.split("[,⟩]", before)[-1])
+    return not (re.search("[a-z]", own) or _FRAMES.search(_RESTARTS.split(before)[-1]) or _FRAMES.match(before))
 
 
 def _subject(chain: Chain) -> str:
@@ -117,15 +121,16 @@ def _subject(chain: Chain) -> str:
 
 
 def _described(subject: str, words: str, formulas: list[str]) -> list[Property]:
-    found, at = [], 0
-    while known := next(((name, m) for name, trait in _TRAIT.items() if (m := trait.match(words, at))), None):
-        (name, match), at = known, known[1].end()
-        position = match.groupdict().get("value") or match.groupdict().get("late")
-        value = formulas[int(position)] if position else "0" * (name == "of mean")
-        found += [Property(name, subject, value)] * bool(name)
-    if (place := re.compile(r" on ⟨(\d+)⟩").match(words, at)) and WHOLE_SPACE.fullmatch(formulas[int(place[1])]):
-        at = place.end()
+    found = []
+    while known := next(((n, m) for n, trait in _TRAITS.items() if (m := trait.match(words.lstrip(" ,")))), None):
+        name, match = known
+        value = formulas[int(match[match.lastindex])] if match.lastindex else "0" * (name == "of mean")
+        is_meant = name and not re.search(r"C\W*\^", value) and (name != "a metric" or re.match(r"d|\\rho", subject))
+        found += [Property(name, subject, value)] * bool(is_meant)
+        words = match.string[match.end() :]
+    if (place := re.match(rf" on {_VALUE}", words)) and WHOLE_SPACE.fullmatch(formulas[int(place[1])]):
+        words = words[place.end() :]
     if subject.startswith(r"\nabla"):
         function = subject.removeprefix(r"\nabla").strip()
         found = [Property("smooth", function, each.value) for each in found if each.name == "Lipschitz"]
-    return found if _ENDS.match(words, at) and "respectively" not in words else []
+    return found if _ENDS.match(words) else []

@@ -105,11 +105,6 @@ class _Reader:
         if wording.BY_CONTRADICTION.search(words):
             here.block.contradictions.append(math.inf if wording.ANNOUNCES.search(words) else self.number)
         here.block.has_occasion |= bool(wording.OCCASIONAL.search(re.sub(r"\bfix\w*", "", words)))
-        if wording.UNDER_ASSUMPTION.search(words) and not (
-            wording.DENIAL.search(words) or wording.DEPARTS.search(words)
-        ):
-            for number in sentence.cited:
-                self.scopes.adopt(number)
         self._read_clauses(sentence, words)
         for chain in (phrase.chain for phrase in sentence.phrases):
             if chain.displayed and chain.signs and not (chain.is_bounding or is_name(chain.sides[0])):
@@ -145,6 +140,8 @@ class _Reader:
                 self.here.weaken(Kind.LOCAL)
             if index:
                 tone.leave_case(phrases[0].lead, self.here)
+            else:
+                self._adopt_assumptions(sentence, words)
             clause = Clause(phrases, words, asserts, self.here)
             if after_conditions and is_carried and phrases[0].chain.signs == ["="]:
                 clause.doubts.append("the rows may be the cases of a definition")
@@ -152,6 +149,20 @@ class _Reader:
             for phrase in sorted(clause.claims, key=lambda phrase: phrase.role is not Role.REASON):
                 self._read_claim(phrase, clause)
             after_conditions = bool(phrases) and phrases[-1].role in LOCAL
+
+    def _adopt_assumptions(self, sentence: Sentence, words: str) -> None:
+        here, found = self.here, wording.UNDER_ASSUMPTION.search(words)
+        if (
+            found
+            and found["cited"].count("ref") == len(re.findall(r"\bref\b", words))
+            and not wording.DENIAL.search(words)
+        ):
+            adopted = [fact for number in sentence.cited for fact in self.scopes.assumed_in(number)]
+            for fact in adopted:
+                here.add(replace(fact, kind=Kind.SUPPOSED if found["lasts"] else Kind.LOCAL))
+            if adopted and here.kind == "theorem" and (here.has_claim or here.last_prose):  # it is for one part
+                here.part_conditions += adopted
+                here.conditional_clauses += 2
 
     def _note_equations(self, sentence: Sentence, *, is_firm: bool) -> None:
         is_ranged = any(

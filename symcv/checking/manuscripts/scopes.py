@@ -14,6 +14,7 @@ class Scopes:
         self.theorem: Context | None = None  # the last one, for its proof
         self.labelled: dict[str, Context] = {}
         self.headed: Context | None = None  # opened by a heading in plain words, so that no \end closes it
+        self.is_after_title = False
 
     @property
     def here(self) -> Context:
@@ -32,6 +33,10 @@ class Scopes:
             self.end_heading()
             self._open(mark.name)
             self.headed = self.here
+        elif mark.kind == "title":
+            if self.is_after_title:  # a heading that stands as the title of a paragraph ends at the next
+                self.end_heading()
+            self.is_after_title = self.here is not self.headed
         elif mark.kind == "label":
             self.labelled[mark.name] = self.here
         elif mark.kind == "of" and mark.name in self.labelled and self.here.kind == "distant proof":
@@ -45,18 +50,21 @@ class Scopes:
         elif mark.kind == "paragraph":
             self._end_paragraph()
         elif mark.kind == "section":
+            self.is_after_title = False
             self._close_item()
             self.end_heading()
             self._end_paragraph()
             if self.here.kind == "document":
                 self.here.start_section(1 + mark.name.count("sub"))
 
-    def adopt(self, number: str) -> None:
-        """Put a cited assumption in force."""
-        if (cited := self.labelled.get(number)) and cited.kind == "setting":
-            for fact in cited.facts:
-                if fact.level == cited.level and fact.sure and fact.kind is not Kind.LOCAL and not fact.defines:
-                    self.here.add(replace(fact, kind=Kind.SUPPOSED))
+    def assumed_in(self, number: str) -> list[Fact]:
+        """The conditions of a cited assumption, unless words on it were not understood."""
+        cited = self.labelled.get(number)
+        if not cited or cited.kind != "setting" or "" in cited.doubts:
+            return []
+        return [
+            f for f in cited.facts if f.level == cited.level and f.sure and f.kind is not Kind.LOCAL and not f.defines
+        ]
 
     def end_heading(self) -> None:
         if self.here is self.headed:

@@ -21,6 +21,7 @@ _IS_SPOKEN_OF = re.compile(
     r"|suffices|has (?:\w+ ){0,3}(?:solution|root)|defines"
 )
 _CITED = re.compile(r"⟦([0-9]+)⟧")
+_OF_ONE = re.compile(r"^ of\s+(?:\w+\s+)?ref⟦([0-9]+)⟧(?!.*(?:\bref|⟦))", re.DOTALL)
 _LONGEST_STRETCH = 1000  # characters
 _FULL_STOP = re.compile(r"(?<=[.?!])(?<!\.\.)[)'\"]*(?:\s+|$)(?![\s,]*[a-z])|(?=∎)|(?<=∎)")
 _WEAK_CUES = ("for", "at", "on", "over", "with", "here", "given", "function", "set", "case", "once", "write", "take")
@@ -123,7 +124,7 @@ def _split(items: Iterable[Item]) -> Iterator[Sentence | Break | Directive | Ski
             if fresh and (heading := wording.HEADING.match(text.strip())):
                 kind = next(name for name in ("distant", "proof", "theorem", "setting", "open") if heading[name])
                 yield Break("heading", "distant proof" if kind == "distant" else kind)
-                yield from (Break("of", number) for number in _CITED.findall(heading["distant"] or "")[:1])
+                yield from (Break("of", number) for number in _OF_ONE.findall(heading["distant"] or ""))
                 text = text.strip()[heading.end() :] + " "
             if phrases and not words.strip() and re.match(r"\s*(?:[+=<>/^]|-\s*[0-9])", text):
                 phrases[-1].chain.flaw = "the formula seems to go on outside its dollar signs"

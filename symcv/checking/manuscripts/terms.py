@@ -128,6 +128,10 @@ class Notation:
         )
 
     @property
+    def has_usual_norms(self) -> bool:
+        return self.marks.isdisjoint({"other norm", "dual norm", "own norm"})
+
+    @property
     def listed_vectors(self) -> list[tuple[str, str]]:
         """With their dimensions, those whose letter with a subscript is a coordinate, and not another vector."""
         sequences = {name.partition("_")[0] for name in self.not_numbers if "_" in name}
@@ -146,7 +150,7 @@ class Notation:
         return apply("=", variable(self.name_for(Unknown(source, letters_of(said.subject, said.value), says=said))), 1)
 
     def said_by(self, condition: Node) -> Property | None:
-        unknown = self.unknowns.get(condition.args[0].value)
+        unknown = self.unknowns.get(condition.args[0].value) if condition.args else None
         return unknown.says if unknown else None
 
     def letters(self, node: Node) -> frozenset[str]:
@@ -190,7 +194,9 @@ def read_term(text: str, notation: Notation, neighbours: Iterable[str] = ()) -> 
     if re.search(r"(?<![\^A-Za-z])T(?![A-Za-z])", re.sub(r"\^\s*\{?\s*T\s*\}?(?=\s*[A-Za-z(\\])", "", text)):
         notation.marks.add("T as a number")
     likely = "" if "T as a number" in notation.marks or "T" in notation.variables else "uvwxyz"
-    text = with_inner_products(text, lambda name: name_of(name) in notation.not_numbers or name[0] in likely)
+    small = {name for name in notation.matrices if name.islower() or re.search(rf"nabla\s*{re.escape(name)}", text)}
+    if small.isdisjoint(letters_of(text)):
+        text = with_inner_products(text, lambda name: name_of(name) in notation.not_numbers or name[0] in likely)
     if "|" not in text.replace("||", "") and _DOUBLE_BARS.search(text):
         text = _DOUBLE_BARS.sub(r"\\lVert \1\\rVert ", text)
     if len(set(re.findall(r"\\Delta\s*([A-Za-z])", text))) > 1:

@@ -13,6 +13,8 @@ from symcv.syntax.tokens import excerpt
 
 _CASES = (Kind.LOCAL, Kind.SUPPOSED)
 _EUCLIDEAN = re.compile(r"euclid|hilbert|inner product|(?:ell|[lL])\s*[_^]\s*\{?2")
+_NORM = re.compile(r"(?:\\?\||\\lVert)\s*(?:\\cdot|\w)\s*(?:\\?\||\\rVert)(?:\s*_.*)?|\\langle.*\\rangle")
+_OWN_NORM = re.compile(r"(?:⋄|sup|\bmax\w*|any|arbitrary|general|normali[sz]ed|weighted|uniform)[ -]+(?:semi)?norms?\b")
 _SETS_REGIME = re.compile(r"\bwe (?:work|are|stay) in [\w -]*regime|\bunits (?:in which|where|such that)|natural units")
 _AIMS = re.compile(r"\b(?:for|towards?|by|to|seeking)\b[\w ]*$")
 _WIDENS = re.compile(
@@ -66,6 +68,12 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
         notation.marks.add(
             "operator norm" if re.search("spectral|operator", words) and "_2" in sources else "other norm"
         )
+    named = (p for p in sentence.phrases if p.role is Role.LET and p.chain.signs in ([], ["="], [":="]))
+    redefines = any(_NORM.fullmatch(p.chain.sides[0]) and not p.chain.sides[-1].isdigit() for p in named)
+    if (redefines and "euclidean" not in words) or (
+        _OWN_NORM.search(words) and not re.search(r"(?:ell|[lL])\s*_\s*\{?2", sources)
+    ):
+        notation.marks.add("own norm")
     if wording.GEOMETRY.search(words):
         notation.not_numbers |= {
             name for name in letters_of(*(p.chain.text for p in sentence.phrases)) if name.isupper()

@@ -22,7 +22,11 @@ def with_inner_products(text: str, is_vector: Callable[[str], bool]) -> str:
             continue
         row, column = text[start : mark.start()], text[mark.end() : end]
         names = [name[0] for name in NAME.finditer(row)]
-        is_transposed = not mark["letter"] or _BOLD.search(row) or any(map(is_vector, names))
+        is_transposed = (
+            not mark["letter"]
+            or _BOLD.search(row)
+            or (any(map(is_vector, names)) and not re.search(r"\||[vV]ert", row))
+        )
         if is_transposed and not any(map(_is_capital, names[:1] if row[0] != "(" else names[-1:])):
             text, at = rf"{text[:start]}\langle {row}, {column} \rangle {text[end:]}", start
     return text

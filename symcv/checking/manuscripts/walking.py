@@ -24,7 +24,7 @@ class Math(NamedTuple):
 
 
 class Break(NamedTuple):
-    kind: str  # paragraph, item, section, heading, begin, end, label, or `of` for the statement that is proved
+    kind: str  # paragraph, title, item, section, heading, begin, end, label, or `of` for the statement that is proved
     name: str = ""  # a section's command, the kind of an environment, or the number of a statement
 
 
@@ -102,7 +102,7 @@ class Walk:
             stream.accept("*")
             stream.optional()
             stream.push([*stream.argument(), token._replace(text="."), token._replace(text=PARAGRAPH)])
-            yield Break("section", text) if _SECTIONS.fullmatch(text) else Break("paragraph")
+            yield from [Break("section", text)] if _SECTIONS.fullmatch(text) else [Break("title"), Break("paragraph")]
         elif text == r"\item":
             self._push_title(token)
             yield Break("item")
@@ -149,7 +149,8 @@ class Walk:
             if begins and kind == "proof":
                 title = spelt(self.stream.optional() or [])
                 kind = "distant proof" if _NAMES_A_STATEMENT.search(title) else kind
-                labels = re.findall(r"ref\s*\{([^{}]*)\}", title)[:1]
+                labels = re.findall(r"ref\s*\{([^{}]*)\}", title)
+                labels = labels if len(labels) == 1 and "converse" not in title.lower() else []
                 yield from [Break("begin", kind), *(Break("of", number) for number in self._numbers(",".join(labels)))]
                 return
             title = spelt(self.stream.optional() or []) if begins else ""

@@ -97,9 +97,11 @@ FOR_A_WHILE = any_of(r"(?:this|the) (?:\w+ )?(?:proof|(?:sub)?section|paragraph|
 SWITCHES = any_of(r"""if not, else, instead, opposite, reversed?(?! the), violated, fails, not the case, suppose not,
     general(?!ity), arbitrary, any (?!case)(?:other )?[a-z]+, vary, induct(?:ion|ive) step, claim holds, remains to,
     back to, ⇐, other direction, next case""")
-UNDER_ASSUMPTION = re.compile(r"\b(?:under|by|from|using|suppose|assume)(?: that)?(?: assumptions?)? ref\b")
-DEPARTS = any_of(
-    r"without(?! loss), instead, relax\w*, replac\w*, weak\w*, drop\w*, remov\w*, appli\w*, (?:holds?|ref) with"
+UNDER_ASSUMPTION = re.compile(
+    r"""(?:^\W*(?:(?:then|now|hence|thus|so|we)[ ])*|[,(][ ]?)(?:(?P<lasts>suppose|assume)(?:[ ]that)?|under|by|using)
+    (?:[ ]assumptions?)?(?P<cited>(?:[ ,-]+(?:and[ ])?ref)+)(?:[ ]holds?|[ ](?:is|are)[ ]satisfied)?
+    (?=[ ]*(?:$|[,.)⋄]|we\b|and[ ](?:let|that|⋄)))""",
+    re.VERBOSE,
 )
 SETTINGS = any_of("notations?, set-?up, setting, preliminaries, assumptions, conventions, model, definitions")
 STANDING = any_of("""throughout, henceforth, always, from now on, in the sequel, in what follows, in the following,
@@ -135,7 +137,7 @@ LEAVES_CASE = any_of("""(?:second|next|last|other|remaining|opposite|complementa
     (?:go|going|come|coming) back, return(?:ing)? to""")
 RENEWS = any_of(
     r"""(?:interchang|exchang|redefin|replac|doubl|halv)(?:e|ing), (?:in|de)crease(?= ⋄), without the \w+ bound,
-    swap(?:ping)?, relabel\w*, for general"""
+    swap(?:ping)?, remove(?= ⋄), relabel\w*, for general"""
 )
 REVERSES = any_of(
     "contrapositive, contraposition, converse(?:ly)?, (?:other|reverse|opposite) (?:direction|implication)"

@@ -19,9 +19,10 @@ from symcv.checking.operators.trees import (
     put,
     range_of,
 )
-from symcv.core.tree import ONE, ZERO, Node, add, apply, variable
+from symcv.core.tree import ONE, ZERO, Node, add, apply, subterms, variable
 
 _DUALS = [("norm:", "norm:*"), ("norm:1", "norm:oo")]
+_COMPATIBLE = [("norm:", "norm:"), ("norm:2", "norm:2"), ("norm:F", "norm:2")]
 _COORDINATES: dict[str, Callable[..., tuple[str, Node]]] = {
     "norm:1": lambda x: ("total", apply("abs", x)),
     "norm:2": lambda x: ("total", x**2),
@@ -41,7 +42,7 @@ def laws(roots: list[Node], normal: Normal) -> Iterator[Node]:
     yield from shifted
     yield from series.ends(atoms, normal)
     yield from series.splits(written, normal)
-    yield from series.geometric(written)
+    yield from series.geometric(written, normal)
     yield from series.classical(written, normal)
     yield from (sized := list(_of_sized_terms(written)))
     atoms = operators(*atoms, *map(normal.shallow, sized))
@@ -99,7 +100,7 @@ def _of_matrices(norms: list[Node], normal: Normal) -> Iterator[Node]:
     """A matrix stretches a vector by no more than its norm."""
     for matrix, vector in permutations(norms, 2):
         is_matrix = letter_of(matrix.args[0]).rstrip("_") in normal.space.matrices
-        if is_matrix and vector.op in ("norm:", "norm:2") and matrix.op in (vector.op, "norm:F"):
+        if is_matrix and (matrix.op, vector.op) in _COMPATIBLE:
             yield apply("<=", apply(vector.op, matrix.args[0] * vector.args[0]), matrix * vector)
 
 
@@ -116,7 +117,8 @@ def _in_coordinates(written: list[Node], normal: Normal) -> Iterator[Node]:
 
 
 def _triangles(distances: list[Node]) -> Iterator[Node]:
-    """A distance is at most the length of any path between its points."""
+    """A distance is at most the length of any path between its points. A capital may be a set."""
+    distances = [each for each in distances if not any(letter_of(t)[:1].isupper() for t in subterms(*each.args))]
     for whole in distances:
         yield apply("=" if whole.args[0] is whole.args[1] else ">=", whole, 0)
         others = [each for each in distances if each.op == whole.op and each is not whole]

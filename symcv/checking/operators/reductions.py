@@ -141,7 +141,7 @@ def _may_jump(node: Node, normal: Normal) -> bool:
 
 def by_induction(search: Search, goal: Node, given: Given) -> bool:
     """On the upper end n of the first sum or product, or the index n of a recurrence, up to the hypotheses' n."""
-    if not (start := _start_of_sum(search, goal, given) or _start_of_recurrence(search, goal)):
+    if not (start := _start_of_sum(search, goal, given) or _start_of_recurrence(search, goal, given)):
         return False
     (n, first), k = start, fresh()
     search.points[k] = Range("total:run", (number(first), n - 1))
@@ -168,13 +168,18 @@ def _start_of_sum(search: Search, goal: Node, given: Given) -> tuple[Node, int] 
     return next(((end[0], start) for start in starts if search.follows(apply(">=", end[0], start), given)), None)
 
 
-def _start_of_recurrence(search: Search, goal: Node) -> tuple[Node, int] | None:
-    """A claim on a_n and a_0 is for n from 0."""
-    ops = {op for premise in search.premises for op in premise.steps}
+def _start_of_recurrence(search: Search, goal: Node, given: Given) -> tuple[Node, int] | None:
+    """A claim on a_n and a_0 is for n from 0, unless something is said of n."""
+    recurrences = [premise for premise in search.premises if premise.steps]
+    ops = {op for premise in recurrences for op in premise.steps}
     for late, early in permutations([call for call in calls_in(goal) if call.op in ops], 2):
         start, end = early.args[0].rational, _variable_and_offset(late.args[0])
         if late.op == early.op and start in (0, 1) and end:
-            return end[0], ceil((start or 0) - end[1])
+            n, first = end[0], ceil((start or 0) - end[1])
+            is_free = all(n.value not in each.variables for each in given if not operators(each))
+            is_usual = first <= (not any(premise.conditions for premise in recurrences))
+            if (is_free and is_usual) or search.follows(apply(">=", n, first), given):
+                return n, first
     return None
 
 

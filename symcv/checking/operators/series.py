@@ -58,11 +58,11 @@ def splits(written: list[Node], normal: Normal) -> Iterator[Node]:
             yield apply("=", first + second, Range(first.op, (low, high)).over(point, body))
 
 
-def geometric(written: list[Node]) -> Iterator[Node]:
+def geometric(written: list[Node], normal: Normal) -> Iterator[Node]:
     k = fresh()
     for each in (each for each in written if each.op == "total:run" and range_of(each).is_finite):
         low, high = range_of(each).parts
-        if k.value in (body := body_at(each, k)).variables and (ratio := _ratio(body, k)) is not None:
+        if k.value in (body := body_at(each, k)).variables and (ratio := _ratio(body, k, normal)) is not None:
             yield apply("=", (ratio - 1) * each, body_at(each, high + 1) - body_at(each, low))
 
 
@@ -72,7 +72,7 @@ def classical(written: list[Node], normal: Normal) -> Iterator[Node]:
     for each in (each for each in written if each.op == "total:run" and range_of(each).parts[0] is ZERO):
         body, n = body_at(each, k), range_of(each).parts[1]
         factorial, binomial = apply("factorial", k), apply("binomial", n, k)
-        if n is INFINITY and (ratio := _ratio(rest := put(body, {factorial: ONE}), k)) is not None:
+        if n is INFINITY and (ratio := _ratio(rest := put(body, {factorial: ONE}), k, normal)) is not None:
             if not normal.poly(body * factorial - rest):
                 yield apply("=", each, put(rest, {k: ZERO}) * exp(ratio))
         elif n is not INFINITY and (factors := _factors(body)).count(binomial) == 1:
@@ -87,15 +87,16 @@ def _factors(node: Node) -> list[Node]:
     return [factor for arg in node.args for factor in _factors(arg)] if node.op == "mul" else [node]
 
 
-def _ratio(term: Node, k: Node) -> Node | None:
+def _ratio(term: Node, k: Node, normal: Normal) -> Node | None:
     """That of each term to the one before, if by their form they grow geometrically."""
     if k.value not in term.variables:
         return ONE
     if term.op in ("mul", "div"):
-        ratios = tuple(ratio for arg in term.args if (ratio := _ratio(arg, k)) is not None)
+        ratios = tuple(ratio for arg in term.args if (ratio := _ratio(arg, k, normal)) is not None)
         return Node(term.op, ratios) if len(ratios) == len(term.args) else None
     base = E if term.op == "exp" else term.args[0] if term.op == "pow" else k
     if k.value in base.variables:
         return None
     step = expand(put(term.args[-1], {k: k + 1}) - term.args[-1]).tree
-    return None if k.value in step.variables else base**step
+    is_defined = normal.is_positive(base) or (step.rational or -1) > 0  # q^(n - k) is defined at q = 0
+    return base**step if is_defined and k.value not in step.variables else None

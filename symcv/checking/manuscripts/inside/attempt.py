@@ -1,5 +1,6 @@
 """Turn the context of a step into premises, and search for a proof. This runs in a worker."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -172,6 +173,9 @@ class _Attempt:
         node = _with_index(premise.node, ends[0], index)
         between = (apply(sign, index, end.args[0]) for sign, end in zip((">=", "<="), ends, strict=False))
         unnamed = {range_of(each) for each in subterms(self.goal) if binds(each) and range_of(each).is_unnamed}
+        named = {x for fact in self.problem.facts for x in fact.subjects if x.startswith(f"{stem(listed[0])}_")}
+        if any(not re.fullmatch("[2ij]", name.partition("_")[2]) for name in named - set(listed)):
+            unnamed = set()
         for conditions in (tuple(between), *(tuple(over.conditions(index)) for over in unnamed)):
             yield Premise(node, premise.conditions + conditions, premise.for_all | {index.value}, premise.for_each)
 

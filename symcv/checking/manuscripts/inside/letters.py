@@ -64,7 +64,9 @@ def space_of(goal: Node, others: list[Node], notation: Notation) -> Space:
     terms = list(subterms(goal, *others))
     has_functions = any(term.op.startswith("norm:L") for term in terms)  # then any letter may be one
     scalars = _scalars(goal, [] if has_functions else _likely_scalars(terms, others), terms, notation)
-    ends = range_letters(goal, ":run")
+    is_standard = notation.has_usual_norms
+    ends = range_letters(goal, ":run") if is_standard else frozenset()
+    matrices = {*map(stem, notation.matrices), *(() if has_functions else ("A", "W", "Sigma"))}
     return Space(
         scalars,
         frozenset(map(_sequence, notation.independent)),
@@ -72,7 +74,7 @@ def space_of(goal: Node, others: list[Node], notation: Notation) -> Space:
         dimensions=frozenset(
             (x, f"call:{x.removesuffix('bold')}_.", n) for x, n in notation.listed_vectors if n in ends
         ),
-        matrices=frozenset(map(stem, notation.matrices)).union(() if has_functions else _MATRICES),
+        matrices=frozenset(matrices if is_standard else ()),
     )
 
 
@@ -102,7 +104,7 @@ def _euclidean(goal: Node, terms: list[Node], scalars: frozenset[str], notation:
         all(x[0].isupper() for x in names) and names & matrices for names in letters
     ):
         return frozenset()
-    is_own = notation.marks - {"P", "T as a number"} == {"inner product"}
+    is_own = "inner product" in notation.marks and notation.marks.isdisjoint({"dual norm", "other norm"})
     return frozenset({"norm:2", "norm:"} if is_own and all(t.op != "norm:2" for t in subterms(goal)) else {"norm:2"})
 
 

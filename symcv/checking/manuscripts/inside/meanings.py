@@ -84,7 +84,7 @@ def _of_random_variable(said: Property, name: str, opener: Opener) -> Iterator[N
 def _of_function(said: Property, name: str, opener: Opener, goal: Node) -> Iterator[Node]:
     """In the notation of the goal: that of vectors if it has a norm or an inner product, and of numbers if not."""
     ops = {term.op for term in subterms(goal)}
-    is_euclidean = opener.notation.marks.isdisjoint({"other norm", "dual norm"})
+    is_euclidean = opener.notation.has_usual_norms
     norm = "norm:2" if "norm:2" in ops and is_euclidean else "norm:" if ops & {"norm:", "inner:"} else "abs"
     derived = (name_of(f"{said.subject}'"), "(") if norm == "abs" else (name, "∇(")
     at_u, at_v = (opener.name(name, {}, "(", point) for point in POINTS)
