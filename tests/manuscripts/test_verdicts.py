@@ -178,6 +178,11 @@ def test_a_failing_claim_with_no_range_shows_the_point_and_the_comment_to_add(ch
     assert "symcv: given n" in claim.notes[-1]
 
 
+def test_a_requirement_that_fails_is_skipped_with_the_point(checked):
+    [skipped] = checked(r"Let $x\ge1$. We need $x^2 > x$.").skipped
+    assert skipped.reason.endswith("it reads like a requirement; it fails at x = 1")
+
+
 def test_a_verdict_shows_its_reading(checked):
     first, second = checked("Let $t>0$.\nThen $\\Pr(X>t) \\le e^{-2t}$.\nHence $\\Pr(X>t) \\le e^{-t}$.").claims
     assert first.read_as == r"⟨\Pr(X>t)⟩ <= e^(-2*t)  given t > 0 (line 1)"

@@ -16,6 +16,9 @@ _JUSTIFIES = re.compile(
     r"\bwhere\b.*\b(?:follows? from|appl(?:y|ied)|invoked?|due to|comes from|relies on|holds (?:by|since))\b[^,]*$"
 )
 _GIVES_REASON = re.compile(r"by (?!(?:our |the )?(?:assum|hypo|defin|choice|constr))")
+_PASSES_ON = re.compile(  # from one value to others
+    rf"(?:as for|from|holds for) ⋄|⋄ to\b|⋄ [^,;]*{wording.DISMISSES.pattern}[^,;]*[,;] (?:and|while|but|in|otherwise)"
+)
 _PICKS = re.compile(r"\bthe (?:first|last|earliest|latest|least|\w+est|minim\w+|maxim\w+|number of|set of)[\w -]*$")
 _GUARDS = re.compile(r"^\W*(?:such that|with|(?:for|at|in|on) which|satisfying|where|when|that satisf\w+)$")
 _SPEAKS_OF = re.compile(
@@ -27,7 +30,7 @@ def recast_asides(sentence: Sentence, here: Context, *, states_theorem: bool) ->
     """An aside supports no proof and rules out a refutation, since its opposite may be what holds."""
     phrases = sentence.phrases
     asserts = any(phrase.is_claim for phrase in phrases)
-    is_paired = sum(phrase.is_claim for phrase in phrases) > 1 and re.search(r"\bresp(?:ectively)?\b", sentence.words)
+    is_paired = re.search(r"\bresp(?:ectively)?\b" + " ⋄" * (sum(p.is_claim for p in phrases) < 2), sentence.words)
     defines = any(phrase.role is Role.LET and phrase.chain.signs for phrase in phrases)
     claimed = sets_scene = in_aside = in_alternatives = False
     for index, phrase in enumerate(phrases):
@@ -40,6 +43,8 @@ def recast_asides(sentence: Sentence, here: Context, *, states_theorem: bool) ->
                 (in_aside and not wording.cues(phrase.lead))
                 or bool(is_paired or in_alternatives or _SPEAKS_OF.search(phrase.lead))
                 or _is_one_possibility(phrase, phrases[:index])
+                or (states_theorem and not (asserts or sets_scene) and _may_be_concluded(phrase, sentence))
+                or (not (asserts or sets_scene or states_theorem) and _is_put_on_show(phrase))
                 or _picks_out(phrase, phrases[:index])
                 or _is_only_entertained(phrase, here)
                 or _is_remarked_on(phrase, claimed=claimed, is_first=not index)
@@ -80,6 +85,21 @@ def _is_one_possibility(phrase: Phrase, before: list[Phrase]) -> bool:
     )
 
 
+def _may_be_concluded(phrase: Phrase, sentence: Sentence) -> bool:
+    """As the end of a theorem's `the method returns a point with x < 1`."""
+    is_last = phrase is sentence.phrases[-1] and not re.search(r"\w", phrase.trail)
+    said = " ".join(other.lead for other in sentence.phrases)
+    is_with = phrase.role is Role.WHERE and re.search(r"\bwith\b[\w ]*$", phrase.lead) and phrase.chain.signs != ["="]
+    return bool(is_last and is_with and not re.search(r"\b(?:if|when|whenever|provided|where|for)\b", said))
+
+
+def _is_put_on_show(phrase: Phrase) -> bool:
+    """Whether a displayed inequality has only a `for` or a `with` to make it a condition."""
+    chain = phrase.chain
+    is_inequality = chain.signs[0] in ("<", "<=", ">", ">=") and not chain.is_range
+    return chain.displayed and is_inequality and bool(re.search(r"\b(?:for|with)$", phrase.lead))
+
+
 def _picks_out(phrase: Phrase, before: list[Phrase]) -> bool:
     """Whether it is on the t of `let T be the first time t such that ...`, which means nothing outside that phrase."""
     if len(before) < 2 or not _PICKS.search(before[-1].lead) or not _GUARDS.search(phrase.lead):
@@ -115,6 +135,9 @@ def _is_remarked_on(phrase: Phrase, *, claimed: bool, is_first: bool) -> bool:
         return True
     is_value = phrase.chain.signs == ["="] and not letters_of(phrase.chain.sides[1]) and "dots" not in phrase.chain.text
     says_more = any(map(wording.unfamiliar, (re.split("[,;.(]", phrase.lead)[-1], re.split("[,;.]", phrase.trail)[0])))
+    is_passed = phrase.role in (Role.IF, Role.SUPPOSE) and _PASSES_ON.search(f"{phrase.lead} ⋄ {phrase.trail}")
+    if is_value and is_passed:
+        return True
     return claimed and is_value and says_more and (phrase.role is not Role.WHERE or "case" in phrase.lead)
 
 
@@ -128,7 +151,7 @@ def _qualifies_words(phrase: Phrase, here: Context) -> bool:
         return False
     words = re.split(r"[,;:.(¶]|\b(?:then|that|since|because)\b", re.sub(r"in the case (?=\w+$)", "", before))[-1]
     return bool(
-        wording.unfamiliar(words) or re.search(r"\b(?:which|even|obvious|clear|useful|known|equality)\b", words)
+        wording.unfamiliar(words) or re.search(r"\b(?:which|even|trivial|obvious|clear|useful|known|equality)\b", words)
     )
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from symcv.checking.manuscripts.sources import Place
 from symcv.checking.manuscripts.walking import Directive
 
-TOKEN = re.compile(r"\\(?:begin|end)\{[^{}]*\}|\\not\s*(?:\\[A-Za-z]+|.)|\\[A-Za-z]+|\\.|:=|=:|[<>]=|\S", re.DOTALL)
+TOKEN = re.compile(r"\\(?:begin|end)\{[^{}]*\}|\\not\b\s*(?:\\[A-Za-z]+|.)|\\[A-Za-z]+|\\.|:=|=:|[<>]=|\S", re.DOTALL)
 _PAIRS = r"""( ) [ ] { } \{ \} \lbrace \rbrace \lbrack \rbrack \langle \rangle \lfloor \rfloor \lceil \rceil
     \lvert \rvert \lVert \rVert \llbracket \rrbracket ⌊ ⌋ ⌈ ⌉"""
 _OPENERS, _CLOSERS = frozenset(_PAIRS.split()[::2]), frozenset(_PAIRS.split()[1::2])
@@ -173,9 +173,17 @@ class Chain:
         return []
 
     @cached_property
+    def is_one_value(self) -> bool:
+        """Whether it is like `n = 1`."""
+        is_named = self.signs == ["="] and is_name(self.sides[0])
+        return is_named and bool(re.fullmatch(r"(?:\\[dt]?frac|[-\d./{} ])+", self.sides[1]))
+
+    @cached_property
     def is_bounding(self) -> bool:
         """Whether it puts a variable between two bounds, as `0 < p < 1` does."""
-        return len(self.signs) == 2 and "=" not in self.signs and is_name_list(self.sides[1].strip("| "))
+        return (
+            len(self.signs) > 1 and "=" not in self.signs and all(is_name_list(s.strip("| ")) for s in self.sides[1:-1])
+        )
 
     @cached_property
     def is_range(self) -> bool:

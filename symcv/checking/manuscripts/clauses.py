@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from symcv.checking.manuscripts import wording
-from symcv.checking.manuscripts.chains import COMPARISONS, Chain, is_name
-from symcv.checking.manuscripts.declarations import Declaration
+from symcv.checking.manuscripts.chains import CALL, COMPARISONS, Chain, is_name
+from symcv.checking.manuscripts.declarations import Declaration, within
 from symcv.checking.manuscripts.facts import Context, Doubt, Fact, Kind
 from symcv.checking.manuscripts.introductions import is_new
 from symcv.checking.manuscripts.properties import stated_in
@@ -18,6 +18,7 @@ from symcv.checking.manuscripts.wording import LOCAL, Role
 _SHORT = 25  # characters, in a side note
 _VALUE = re.compile(r"probability(?: of| is)?(?: at (?:most|least)| no (?:more|less) than)?$")
 _COUNTS = re.compile(r"there are$")
+_HAS_PARTS = re.compile(r"\((?:[a-d]|[iv]+)\) +(?:if|when|for)|only if|\biff\b|\b(if|when|for) ⋄ [^,⋄]{8,}\1 ⋄")
 _PIECEWISE = re.compile(r"\b(?:if|otherwise|when|else)\b")
 
 
@@ -53,9 +54,11 @@ class Clause:
             here.doubt(names, doubt.reason, lasting=lasting, only_narrows=doubt.only_narrows)
         if hedge := wording.HEDGE.search(self._without_values()):
             self._hedge(hedge[0])
-        if here.kind == "theorem" and here.has_claim and not self.claims:  # suppose in addition
-            here.part_conditions += narrowed.facts
-            here.conditional_clauses += 2 * bool(narrowed.facts)
+        if here.kind == "theorem" and not self.claims:
+            if here.has_claim or here.has_concluded or _HAS_PARTS.search(self.words):  # suppose in addition
+                here.part_conditions += narrowed.facts
+                here.conditional_clauses += 2 * bool(narrowed.facts)
+            here.has_concluded |= bool(re.search(r"\bthen\b", self.words))
         if len(self.claims) > len(self.denied):
             # A conditional part after another claim leaves it open which of them a proof is about.
             here.conditional_clauses += bool(local or here.conditional_clauses) + bool(local and here.has_claim)
@@ -161,7 +164,7 @@ class Clause:
             for other in self.phrases
             if other.chain.is_range and "=" not in other.chain.signs
         )
-        is_case = is_case or (phrase.role is Role.IF and _is_one_value(phrase.chain))
+        is_case = is_case or (phrase.role is Role.IF and phrase.chain.is_one_value)
         return not (is_case or is_index or _PIECEWISE.search(self.words)) and is_new(phrase.chain, self.here)
 
     def _add_facts(self, introduced: Declaration, narrowed: Declaration) -> list[Fact]:
@@ -178,7 +181,7 @@ class Clause:
         new = introduced.facts + narrowed.facts
         local = [fact for fact in new if fact.kind is Kind.LOCAL]
         for name in introduced.defined + narrowed.defined if not self.claims else ():
-            self._confine(name, [f for f in new if f.place in {p.chain.place for p in self.phrases if p.role in LOCAL}])
+            self._confine(name, new)
         trailing = {name_of(x) for p in self.phrases[1:] if p.lead == "for" and p.chain.signs for x in p.chain.subjects}
         ranges = local or [fact for fact in new if fact.subjects & trailing and not fact.defines]
         ranging = frozenset().union(*(here.notation.letters(fact.node) for fact in ranges))
@@ -204,13 +207,32 @@ class Clause:
             )
         return local
 
-    def _confine(self, name: str, conditions: list[Fact]) -> None:
+    def _confine(self, name: str, new: list[Fact]) -> None:
         """A function is defined where its clause says. Where that is in a set with a name, no call is known to be."""
-        if function := (functions := self.here.notation.functions).get(name):
-            own = [(f.node, f.place) for f in conditions if f.subjects & set(function.parameters) and not f.is_type]
-            functions[name] = replace(function, domain=(*function.domain, *own))
-            if any(self.here.notation.said_by(node) for node, _ in own):
-                del functions[name]
+        functions = self.here.notation.functions
+        calls = (
+            i
+            for i, p in enumerate(self.phrases)
+            if (call := CALL.fullmatch(p.chain.sides[0])) and name_of(call["name"]) == name
+        )
+        if name not in functions or (at := next(calls, None)) is None:
+            return
+        places = {p.chain.place for i, p in enumerate(self.phrases) if p.role in LOCAL or i > at}
+        function, trail = functions[name], self.phrases[at].trail
+        own = [
+            (f.node, f.place)
+            for f in new
+            if f.place in places and f.subjects & set(function.parameters) and not f.is_type
+        ]
+        if trail == "on" and len(function.parameters) == 1 and at + 1 < len(self.phrases):
+            interval = self.phrases[at + 1].chain
+            own += [
+                (node, interval.place) for node in within(function.parameters[0], interval.text, self.here.notation)
+            ]
+        is_unread = re.match(r"(?:on|in|near|outside|inside|within)\b(?! fact| particular| which)", trail) and not own
+        functions[name] = replace(function, domain=(*function.domain, *own))
+        if is_unread or any(self.here.notation.said_by(node) for node, _ in own):
+            del functions[name]
 
     def _hedge(self, word: str) -> None:
         self.doubts.append(f'the sentence says "{word}"')
@@ -226,10 +248,6 @@ class Clause:
     def _is_defined(self, chain: Chain) -> bool:
         defined = {fact.defines for fact in self.here.facts if fact.sure}
         return any(name_of(side) in defined for side in chain.sides if is_name(side))
-
-
-def _is_one_value(chain: Chain) -> bool:
-    return chain.signs == ["="] and not letters_of(chain.sides[1]) and "," not in chain.sides[1]
 
 
 def _is_counted(phrase: Phrase) -> bool:

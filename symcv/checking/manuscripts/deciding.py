@@ -56,7 +56,10 @@ class Decision:
         """The `settled` lines add nothing. The `failing` ones may excuse a failure, but support no proof."""
         step, outcome = self.step, self._with_lines(settled, failing)
         if step.denial and not (isinstance(outcome, Checked) and outcome.verdict is Verdict.PROVED):
-            return Skipped(*step.place, f"it may not be asserted, as {step.denial}", step.source)
+            reason = f"it may not be asserted, as {step.denial}"
+            if self.first is not None and self.first.verdict is Verdict.REFUTED and not self.is_opaque:
+                reason += f"; it fails at {self._point(self.first)}" if self.first.witness_text else "; it is false"
+            return Skipped(*step.place, reason, step.source)
         return outcome
 
     def _with_lines(self, settled: Lines, failing: Lines) -> Checked | Skipped:

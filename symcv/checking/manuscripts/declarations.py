@@ -22,12 +22,13 @@ from symcv.checking.manuscripts.terms import (
     OF_FUNCTIONS,
     OF_RANDOM_VARIABLES,
     Function,
+    Notation,
     Property,
     letters_of,
     name_of,
     read_term,
 )
-from symcv.checking.manuscripts.wording import Role
+from symcv.checking.manuscripts.wording import ASSERTED, Role
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, apply, links, substitute, variable
 from symcv.syntax.tokens import excerpt
@@ -187,7 +188,7 @@ class Declaration:
         """Those of what is introduced afresh. Any condition on a variable may take it out of its set."""
         notation, stems = self.context.notation, set(map(stem, names))
         is_object = re.search(r"\b(?:of|on|in|to|from|at|with|by|over)(?: the)?(?: \w+)?$", first.lead)
-        if not first.is_condition or last.trail.startswith("-") or (is_object and not first.chain.signs):
+        if first.role in ASSERTED or last.trail.startswith("-") or (is_object and not first.chain.signs):
             return
         adds = re.search(r"\b(?:also|further)\b", f"{first.lead} {last.trail}")
         introduces = (first.role in (Role.LET, Role.ALL) or re.search(r"\bfor\b", first.lead)) and not adds
@@ -308,7 +309,8 @@ class Declaration:
             indexed = any(n.partition("_")[2] in parameters for n in body.variables)
             is_partial = body.variables.isdisjoint(parameters)  # f(x) = 0 is an equation, or one piece
             if not (hidden or indexed or is_partial) and "bold" not in "".join(parameters) and name not in self.defined:
-                notation.functions[name] = Function(parameters, body, self._domain(name, parameters, chain.place))
+                domain = within(parameters[0], notation.domains.pop(name, ""), notation) * (len(parameters) == 1)
+                notation.functions[name] = Function(parameters, body, tuple((node, chain.place) for node in domain))
             self.defined.append(name)
             return True
         if not is_name(target) or len(split_at_commas(source)) > 1:
@@ -340,14 +342,6 @@ class Declaration:
             ]
         return True
 
-    def _domain(self, function: str, parameters: tuple[str, ...], place: Place) -> tuple[tuple[Node, Place], ...]:
-        interval = self.context.notation.domains.pop(function, "").strip()
-        if len(parameters) == 1 and re.fullmatch(r"[(\[][^()\[\]]*[)\]]", interval):
-            with suppress(InputError):
-                inside = read_term(rf"\mathit{{Member}} \in {interval}", self.context.notation)
-                return tuple((link, place) for link in links(substitute(inside, {"Member": variable(parameters[0])})))
-        return ()
-
     def _types(self, names: list[str], description: str, place: Place, kind: Kind) -> None:
         if wording.DENIAL.search(description) or re.search(r"part|non-? ?integer|half", description):
             return
@@ -367,6 +361,16 @@ class Declaration:
                 for node in found
                 if name in self.context.notation.variables or name not in ("e", "pi")
             ]
+
+
+def within(name: str, interval: str, notation: Notation) -> list[Node]:
+    """That a variable lies there, if it is an interval."""
+    if re.fullmatch(r"\s*[(\[][^()\[\]]*[)\]]\s*", interval):
+        with suppress(InputError):
+            return links(
+                substitute(read_term(rf"\mathit{{Member}} \in {interval}", notation), {"Member": variable(name)})
+            )
+    return []
 
 
 def _ends_of(text: str) -> tuple[str, ...]:

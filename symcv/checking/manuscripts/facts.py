@@ -82,7 +82,7 @@ class Block:
     restrictions: dict[str, Doubt] = field(default_factory=dict)  # by variable; the empty one is on all
 
 
-@dataclass
+@dataclass(eq=False)
 class Context:
     kind: str = "document"
     level: int = 0
@@ -93,7 +93,10 @@ class Context:
     unread_lines: dict[str, Place] = field(default_factory=dict)  # by variable
     equations: dict[str, Equation] = field(default_factory=dict)  # by the name on their left
     block: Block = field(default_factory=Block)
+    rank: int | None = None  # of the heading that opened it, where no environment did
+    proves: "Context | None" = None
     has_claim: bool = False
+    has_concluded: bool = False  # in words
     last_display: Place | None = None  # of those that hold a relation which defines nothing
     sets_the_scene: bool = False  # in a section on notation, whose words on a variable last
     last_prose: str = ""  # the sentence before, if it has no formula
@@ -185,11 +188,10 @@ class Context:
             mine = [fact for fact in new if name in fact.subjects]
             about = [f for f in self.facts if name in f.subjects and f.kind not in (Kind.COMMENT, Kind.LINE)]
             redefined = any(f.defines == name for f in about) and (introduces or any(f.defines for f in mine))
-            is_placed = any(self.notation.said_by(f.node) or (is_real_type(f.node) and len(mine) == 1) for f in mine)
-            afresh = (
-                redefined or (is_placed and not introduces) or _starts_afresh(name, about, mine, introduces=introduces)
-            )
             passing = all(fact.kind is Kind.LOCAL for fact in mine) and not (introduces and self.kind == "document")
+            is_placed = any(self.notation.said_by(f.node) or (is_real_type(f.node) and len(mine) == 1) for f in mine)
+            is_restated = (is_placed and not introduces) or (passing and _repeats_one_end(name, about, mine))
+            afresh = redefined or is_restated or _starts_afresh(name, about, mine, introduces=introduces)
             kept = []
             for old in self.facts:
                 after = self._after(old, name, mine, afresh, introduces)
@@ -266,6 +268,13 @@ def ends(name: str, conditions: Iterable[Node]) -> tuple[Fraction | None, Fracti
 def _are_apart(name: str, old: list[Fact], new: list[Fact]) -> bool:
     (low, high), (new_low, new_high) = (ends(name, (fact.node for fact in facts)) for facts in (old, new))
     return any(a is not None and b is not None and a >= b for a, b in ((new_low, high), (low, new_high)))
+
+
+def _repeats_one_end(name: str, old: list[Fact], new: list[Fact]) -> bool:
+    """As `for x >= 0` does after `let 0 <= x <= 1`, which it would not do if that range were still meant."""
+    (low, high), now = (ends(name, (fact.node for fact in facts)) for facts in (old, new))
+    is_same = {fact.node.op[1:] for fact in new} <= {fact.node.op[1:] for fact in old}  # both weak, or both strict
+    return None not in (low, high) and now in ((low, None), (None, high)) and is_same
 
 
 def _starts_afresh(name: str, old: list[Fact], new: list[Fact], *, introduces: bool) -> bool:

@@ -27,6 +27,7 @@ from symcv.core.tree import Node, apply
 from symcv.syntax.tokens import excerpt
 
 _LOOK_BACK = 3  # sentences
+_GIVES_CAUSE = re.compile(r"(?:since|because|that|using|^\W*as)$")
 
 
 def read_manuscript(path: Path, root: Path | None = None) -> list[Step | Skipped]:
@@ -85,7 +86,10 @@ class _Reader:
             return []
 
     def read(self, sentence: Sentence) -> None:
+        if self.in_title and re.fullmatch(r"\w{1,3}\.", sentence.words):  # the A. of a numbered title
+            return
         self.number += 1
+        self._note_what_is_proved(sentence)
         here = self.here
         assign_roles(sentence)
         self._recast_conditions(sentence)
@@ -106,6 +110,10 @@ class _Reader:
             here.block.contradictions.append(math.inf if wording.ANNOUNCES.search(words) else self.number)
         here.block.has_occasion |= bool(wording.OCCASIONAL.search(re.sub(r"\bfix\w*", "", words)))
         self._read_clauses(sentence, words)
+        for phrase in sentence.phrases if states_theorem else ():
+            if phrase.is_claim and phrase.chain.is_range:
+                reason = f"line {phrase.chain.place.line} may state a hypothesis"
+                here.doubt(letters_of(phrase.chain.text), reason, only_narrows=True)
         for chain in (phrase.chain for phrase in sentence.phrases):
             if chain.displayed and chain.signs and not (chain.is_bounding or is_name(chain.sides[0])):
                 here.last_display = chain.place
@@ -116,7 +124,19 @@ class _Reader:
         here.last_prose = "" if sentence.phrases else words
         self.recent = [*self.recent, [step for step in self.found[start:] if isinstance(step, Step)]][-_LOOK_BACK:]
         if "∎" in words or re.search(r"(?:completes|concludes|finishes|ends) the proof", words):
-            self.scopes.end_heading()
+            self.scopes.end_heading(here.rank or 0)
+        self.scopes.end_sentence()
+
+    def _note_what_is_proved(self, sentence: Sentence) -> None:
+        """A title that cites a statement, or a sentence such as `We now prove Theorem 2`, begins its proof."""
+        words, cited = sentence.words, sentence.cited
+        is_announced = wording.TURNS_TO_PROOF.match(words) or (self.in_title and cited)
+        if is_announced and not (len(cited) == 1 and self.scopes.is_proving(cited[0])):
+            is_plain = len(re.findall(r"\bref\b", words)) == len(cited) == 1 and wording.PROVES_IT_AS_STATED.search(
+                words
+            )
+            self.scopes.follow(Break("heading", "distant proof"))
+            self.scopes.follow(Break("of", cited[0] if is_plain else ""))
 
     def _hand_out_comments(self, sentence: Sentence) -> None:
         for phrase in sentence.phrases:
@@ -192,7 +212,7 @@ class _Reader:
         here = self.here
         if any(scope.kind == "setting" for scope in self.scopes.stack) or (self.listing and here.kind == "item"):
             for phrase in sentence.phrases:
-                if self.alternatives and here.kind == "item":
+                if (self.alternatives and here.kind == "item") or wording.EXAMPLE.match(sentence.opening):
                     phrase.role = Role.MENTION
                 elif phrase.is_claim:
                     phrase.role = Role.LET if phrase.chain.signs == ["="] else Role.SUPPOSE
@@ -237,7 +257,9 @@ class _Reader:
                 self.found.append(step)
             if not here.notation.unknowns.keys().isdisjoint(node.variables):
                 here.unread_lines |= dict.fromkeys(here.notation.letters(node), place)
-            if phrase.role is not Role.GOAL and (not denial or "⇔" in phrase.lead):
+            if phrase.role is Role.REASON and chain.is_one_value and not _GIVES_CAUSE.search(phrase.lead):
+                here.doubt(node.variables, f"line {place.line} may give its value")  # or only where it starts from
+            elif phrase.role is not Role.GOAL and (not denial or "⇔" in phrase.lead):
                 confined = is_confined(phrase, clause.phrases, clause.words)
                 self._keep_line(
                     Fact(node, place, Kind.LINE, for_all=clause.for_all, is_confined=confined), facts, extra

@@ -6,6 +6,7 @@ from symcv.checking.manuscripts.facts import Block, Context, Fact, Kind
 from symcv.checking.manuscripts.walking import Break
 
 _DEEPEST = 50
+_PARAGRAPH_TITLE, _IN_THE_TEXT = 8, 9  # the ranks of headings, below those of sections
 
 
 class Scopes:
@@ -13,8 +14,7 @@ class Scopes:
         self.stack = [Context()]
         self.theorem: Context | None = None  # the last one, for its proof
         self.labelled: dict[str, Context] = {}
-        self.headed: Context | None = None  # opened by a heading in plain words, so that no \end closes it
-        self.is_after_title = False
+        self.rank = _IN_THE_TEXT  # of the title that is being read
 
     @property
     def here(self) -> Context:
@@ -22,40 +22,54 @@ class Scopes:
 
     def follow(self, mark: Break) -> None:
         if mark.kind == "begin" and len(self.stack) < _DEEPEST:
+            if mark.name == "theorem" and "proof" in self.here.kind:
+                self.end_heading(_IN_THE_TEXT)
             self._open(mark.name)
         elif mark.kind == "end":
             self._close_item()
             self.end_heading()
             self._close()
-        elif mark.kind == "heading" and (self.here.kind in ("document", "item") or self.here is self.headed):
+        elif mark.kind == "heading" and (self.here.kind in ("document", "item") or self.here.rank is not None):
             if mark.name == "distant proof":  # of another part
                 self.here.weaken(Kind.SUPPOSED)
-            self.end_heading()
+            self.end_heading(self.rank)
             self._open(mark.name)
-            self.headed = self.here
+            self.here.rank = self.rank
         elif mark.kind == "title":
-            if self.is_after_title:  # a heading that stands as the title of a paragraph ends at the next
-                self.end_heading()
-            self.is_after_title = self.here is not self.headed
+            self.rank = _PARAGRAPH_TITLE
+            if self.here.rank == self.rank:
+                self.end_heading(self.rank)
         elif mark.kind == "label":
             self.labelled[mark.name] = self.here
-        elif mark.kind == "of" and mark.name in self.labelled and self.here.kind == "distant proof":
-            is_headed = self.stack.pop() is self.headed
-            self.theorem = self.labelled[mark.name]
-            self._open("proof")
-            self.headed = self.here if is_headed else self.headed
+        elif mark.kind == "of" and "proof" in self.here.kind:
+            self._turn_to(self.labelled.get(mark.name))
         elif mark.kind == "item":
             self._close_item()
             self._open("item")
         elif mark.kind == "paragraph":
             self._end_paragraph()
         elif mark.kind == "section":
-            self.is_after_title = False
+            self.rank = mark.name.count("sub") + ("section" in mark.name)
             self._close_item()
-            self.end_heading()
+            self.end_heading(self.rank)
             self._end_paragraph()
             if self.here.kind == "document":
-                self.here.start_section(1 + mark.name.count("sub"))
+                self.here.start_section(max(self.rank, 1))
+            else:
+                self.here.weaken(Kind.LOCAL, Kind.SUPPOSED, level=self.here.level)
+
+    def end_sentence(self) -> None:
+        self.rank = _IN_THE_TEXT
+
+    def is_proving(self, number: str) -> bool:
+        return any(scope.proves is self.labelled.get(number, scope) for scope in self.stack)
+
+    def _turn_to(self, theorem: Context | None) -> None:
+        """Make the proof that has just begun one of this theorem, or of one that is not known."""
+        rank = self.stack.pop().rank
+        self.theorem = theorem if theorem and theorem.kind != "setting" else None
+        self._open("proof" if self.theorem else "distant proof")
+        self.here.rank = rank
 
     def assumed_in(self, number: str) -> list[Fact]:
         """The conditions of a cited assumption, unless words on it were not understood."""
@@ -66,8 +80,9 @@ class Scopes:
             f for f in cited.facts if f.level == cited.level and f.sure and f.kind is not Kind.LOCAL and not f.defines
         ]
 
-    def end_heading(self) -> None:
-        if self.here is self.headed:
+    def end_heading(self, rank: int = 0) -> None:
+        """Close what headings have opened. A proof goes on under a heading of a lower rank than its own."""
+        while self.here.rank is not None and (self.here.rank >= rank or "proof" not in self.here.kind):
             self._close()
 
     def _end_paragraph(self) -> None:
@@ -75,7 +90,7 @@ class Scopes:
             self._close_item()
         here = self.here
         here.last_prose = ""
-        if here is self.headed and "proof" not in here.kind and here.has_claim:
+        if here.rank is not None and "proof" not in here.kind and here.has_claim:
             self._close()
         elif here.kind == "document":
             here.end_paragraph()
@@ -106,17 +121,19 @@ class Scopes:
                 else f
                 for f in inner.facts
             ]
+            inner.proves = self.theorem
             inner.hypotheses = frozenset(f.place for f in inner.facts if f.level == self.theorem.level)
             inner.doubts = {
                 name: replace(d, block=inner.block) if d.block is self.theorem.block else d
                 for name, d in inner.doubts.items()
             }
-            self.theorem = None if outer.kind != "document" else self.theorem
+            self.theorem = None if outer.kind != "document" and outer.rank is None else self.theorem
         else:
             inner = outer.inner(kind)
             if kind not in ("list", "item") and outer.kind == "document":
                 inner.drop(Kind.LOCAL)
             if kind == "distant proof":
+                self.theorem = None
                 inner.doubt([""], "the hypotheses of the statement that is being proved were not found", lasting=True)
             if kind == "open":
                 inner.doubt([""], "it is put as a question or a conjecture, or its title qualifies it", lasting=True)
@@ -137,7 +154,7 @@ class Scopes:
         outer.notation.log_base = inner.notation.log_base
         outer.notation.variables |= inner.notation.variables & inner.commented
         outer.commented |= inner.commented
-        if inner.kind == "theorem":
+        if inner.kind in ("theorem", "open"):
             self.theorem = inner
         elif inner.kind in ("item", "list", "setting"):
             _hand_on(inner, outer, [fact for fact in new if fact.kind is not Kind.LINE])

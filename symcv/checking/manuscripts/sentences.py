@@ -21,7 +21,7 @@ _IS_SPOKEN_OF = re.compile(
     r"|suffices|has (?:\w+ ){0,3}(?:solution|root)|defines"
 )
 _CITED = re.compile(r"⟦([0-9]+)⟧")
-_OF_ONE = re.compile(r"^ of\s+(?:\w+\s+)?ref⟦([0-9]+)⟧(?!.*(?:\bref|⟦))", re.DOTALL)
+_OF_ONE = re.compile(r"^ of\s+(?:\w+\s+)?ref⟦([0-9]+)⟧(?=\s*(?:[:(]|$))(?!.*(?:\bref|⟦))", re.DOTALL)
 _LONGEST_STRETCH = 1000  # characters
 _FULL_STOP = re.compile(r"(?<=[.?!])(?<!\.\.)[)'\"]*(?:\s+|$)(?![\s,]*[a-z])|(?=∎)|(?<=∎)")
 _WEAK_CUES = ("for", "at", "on", "over", "with", "here", "given", "function", "set", "case", "once", "write", "take")
@@ -206,8 +206,7 @@ def assign_roles(sentence: Sentence) -> None:
         if mode not in (None, Role.MENTION) and re.fullmatch(r"[,(] ?(?:so that|in particular|whence),?", phrase.lead):
             cue = Role.CLAIM
         if cue is Role.SUCH:
-            previous = phrases[index - 1].chain if index else None
-            cue = _after_such_that(phrase.lead, previous, mode, exists=exists, supposing=supposing)
+            cue = _after_such_that(phrases[: index + 1], mode, exists=exists, supposing=supposing)
         is_free = mode in (None, *ASSERTED) or (
             mode in LOCAL and re.search(r"\bwe (?:use|apply|combine)\b", phrase.lead)
         )
@@ -215,7 +214,7 @@ def assign_roles(sentence: Sentence) -> None:
             cue = Role.CLAIM
         role = cue or _inherited(phrases, index, mode, claimed)
         is_announced = phrase.is_derivation or (phrase.lead.endswith(":") and phrase.chain.signs[:1] != ["="])
-        if not cue and is_announced and phrase.chain.displayed and len(phrase.lead.split()) > 2:
+        if not cue and is_announced and phrase.chain.displayed and (len(phrase.lead.split()) > 2 or phrase.lead == ":"):
             role = role if role in (*ASSERTED, Role.SUPPOSE) else Role.CLAIM
         if re.match(r", which we (?:now |will |shall |henceforth )?assume\b", phrase.trail):
             role = Role.SUPPOSE
@@ -239,14 +238,24 @@ def assign_roles(sentence: Sentence) -> None:
         claimed = claimed or (phrase.is_claim and role is not Role.REASON)
 
 
-def _after_such_that(lead: str, previous: Chain | None, mode: Role | None, *, exists: bool, supposing: bool) -> Role:
-    """It goes on with a condition, unless that gave a value, which leaves nothing to choose."""
+def _after_such_that(phrases: list[Phrase], mode: Role | None, *, exists: bool, supposing: bool) -> Role:
+    """The role of the last. It goes on with a condition, unless that gave a value, which leaves nothing to choose."""
+    lead, previous = phrases[-1].lead, phrases[-2].chain if len(phrases) > 1 else None
     follows_claim = mode in (None, *ASSERTED)
     follows_value = previous is not None and previous.signs == ["="] and previous.is_range
     if exists or ("so that" in lead and (follows_claim or follows_value)):
         return Role.CLAIM
     if follows_value and re.search(r"\b(?:for|at|with) which\W*$", lead):
         return Role.CLAIM
+    if "satisf" in lead:  # as the clause begins: `if the step satisfies`, but `..., the error satisfies`
+        stretch = re.split(r"[;:]|,(?! and)|\bthen\b", " ⋄ ".join(phrase.lead for phrase in phrases))[-1]
+        roles = [role for role, _ in wording.cues(stretch) if role in (*LOCAL, Role.LET, Role.SUPPOSE)]
+        if roles and follows_claim:
+            return roles[0]
+        is_listed = supposing and not re.search(r";|\bthen\b", lead)
+        is_main_verb = re.search(r"(?<!that )(?<!which )satisf(?:ies|y)\W*$", lead)
+        if is_main_verb and (", and satisf" in lead or not (roles or is_listed or mode is Role.LET)):
+            return Role.CLAIM
     if mode and not follows_claim:
         return mode
     return Role.CLAIM if re.search("satisf(?:ies|y)", lead) and not supposing else Role.MENTION

@@ -19,7 +19,7 @@ _SETS_REGIME = re.compile(r"\bwe (?:work|are|stay) in [\w -]*regime|\bunits (?:i
 _AIMS = re.compile(r"\b(?:for|towards?|by|to|seeking)\b[\w ]*$")
 _WIDENS = re.compile(
     r"""\bnow\b.*(?:any[ ]⋄|⋄[ ]be[ ]arbitrary)|^for[ ]the[ ]\w+[ ]\w+[ ]values[ ]of[ ]⋄|\bfor[ ]negative[ ](?!⋄)
-    |^\W*(?:in|on|for)[ ](?:the[ ](?:plane|(?:real[ ])?line|circle|(?:scalar|planar|univariate)[ ]case)
+    |^\W*(?:in|on|for)[ ](?:the[ ](?:plane|(?:whole[ ])?(?:real[ ])?line|circle|(?:scalar|planar|univariate)[ ]case)
         |(?:one|two|three|a[ ]single)[ ]\w+|dimension[ ](?:one|two|three|[0-9]))\b""",
     re.VERBOSE,
 )
@@ -95,7 +95,11 @@ def _turn(sentence: Sentence, words: str, here: Context) -> None:
         supposes = any(phrase.role is Role.SUPPOSE for phrase in sentence.phrases)
         _release([f for f in here.facts if f.kind in _CASES or _is_value(f)], "" if supposes else found[0], here)
     scene = wording.SHIFTS_SCENE.match(sentence.opening)
-    switch = wording.SWITCHES.search(words) or (wording.SPECIAL_NUMBERS.search(words) and re.match(r"\W*if\b", words))
+    switch = (
+        wording.SWITCHES.search(words)
+        or re.match(r"\W*when ⋄ is \w+", words)
+        or (wording.SPECIAL_NUMBERS.search(words) and re.match(r"\W*if\b", words))
+    )
     if shift := switch or (scene and not wording.adopts(scene[0]) and scene):
         # A case ends there, and so does a value that was chosen: neither can be narrowed any further.
         ended = [fact for fact in here.facts if fact.sure and (fact.kind is Kind.SUPPOSED or _is_value(fact))]
@@ -117,6 +121,8 @@ def _free_variables(sentence: Sentence, words: str, here: Context) -> None:
         ranged = {name_of(name) for chain in chains if chain.is_range for name in chain.subjects}
         freed = letters_of(*(chain.text for chain in chains)) - ranged
         _release([fact for fact in here.facts if fact.subjects & freed], found[0], here)
+    for_all = {name_of(p.chain.text.strip()) for p in sentence.phrases if p.role is Role.ALL and is_name(p.chain.text)}
+    _release([fact for fact in here.facts if _is_value(fact) and fact.defines in for_all], "", here)
     if found := wording.RENEWS.search(words):
         names = {name_of(chain.text.strip()) for chain in chains if is_name(chain.text)}
         names = names or {fact.defines for fact in here.facts if fact.defines and _is_value(fact)}

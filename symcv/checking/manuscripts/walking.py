@@ -45,11 +45,11 @@ _INCLUDES = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport")
 _SECTIONS = re.compile(r"\\(part|chapter|(sub)*section)")
 _UNSPOKEN = re.compile(
     r"\\(label|index|[vh]space|documentclass|bibliography(style)?|includegraphics|color|textcolor|title|author|date"
-    r"|(new)?theoremstyle|newtheorem|setlength|setcounter|todo|sout|tag)"
+    r"|(new)?theoremstyle|setlength|setcounter|todo|sout|tag)"
 )
 _REFERENCES = re.compile(r"\\([cC]|eq|auto|page|v)?ref|\\cite[a-z]*")
-_NAMES_A_STATEMENT = re.compile(r"ref\b|[0-9]|\bof the (?:first|second|main|previous)")
-_QUALIFIES = re.compile(r"\b(?:false|wrong|incorrect|fallac|counter)|[<>]|\\[lg]eq?\b", re.IGNORECASE)
+_NAMES_A_STATEMENT = re.compile(r"ref\b|[0-9]|\bof the (?:first|second|main|previous|theorem|proposition|coroll)")
+_QUALIFIES = re.compile(r"\b(?:false|wrong|incorrect|fallac|counter)|[<>]|\\[lg]eq?\b|ref\b|restat", re.IGNORECASE)
 _CLOSERS = {"$": "$", r"\(": r"\)", r"\[": r"\]"}
 
 
@@ -61,6 +61,7 @@ class Walk:
         self.includes = 0
         self.labels: dict[str, str] = {}  # the number of each statement that has one
         self.awaits_label = False
+        self.printed_as: dict[str, str] = {}  # the words that stand over the environments that were declared
         self._open(path)
 
     def __iter__(self) -> Iterator[Piece]:
@@ -109,6 +110,11 @@ class Walk:
         elif text in (r"\footnote", r"\caption"):
             stream.optional()
             stream.push([token._replace(text=" ("), *stream.argument(), token._replace(text=") ")])
+        elif text == r"\newtheorem":
+            stream.accept("*")
+            name, _ = spelt(stream.argument()), stream.optional()
+            self.printed_as[name] = spelt(stream.argument())
+            stream.optional()
         elif text == r"\label" and self.awaits_label:
             self.awaits_label = False
             yield Break("label", self.labels.setdefault(spelt(stream.argument()), str(len(self.labels))))
@@ -140,14 +146,17 @@ class Walk:
             while (inner := self.stream.take()) and (inner.text != r"\end" or spelt(self.stream.argument()) != name):
                 pass
         elif not _LAYOUT.fullmatch(name):
+            name = self.printed_as.get(name, name).lower()
             kind = "proof" if re.search("proof|^pf|solution", name, re.IGNORECASE) else "theorem"
             kind = "list" if re.search("itemize|enum|description|list", name) else kind
             kind = "aside" if re.match("figure|table|abstract|frame|rem|note", name) else kind
-            kind = "setting" if re.match("def|ass|hyp|notation|convention|condition", name, re.IGNORECASE) else kind
+            kind = "setting" if re.match("def|as[smp]|hyp|notation|convention|condition", name, re.IGNORECASE) else kind
             kind = "open" if re.match("conj|question|counter", name, re.IGNORECASE) else kind
             self.awaits_label = begins and kind in ("theorem", "setting", "open")
             if begins and kind == "proof":
-                title = spelt(self.stream.optional() or [])
+                title = spelt(
+                    self.stream.optional() or (self.stream.argument() if name.endswith(("fof", "for")) else [])
+                )
                 kind = "distant proof" if _NAMES_A_STATEMENT.search(title) else kind
                 labels = re.findall(r"ref\s*\{([^{}]*)\}", title)
                 labels = labels if len(labels) == 1 and "converse" not in title.lower() else []

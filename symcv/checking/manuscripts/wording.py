@@ -36,23 +36,24 @@ _CUES = {
         under the (?:assumption|condition|hypothesis)""",
     Role.LET: """let, letting, fix, fixing, set, setting, put, putting, defin(?:e|es|ed|ing), denot(?:e|es|ed|ing),
         write, writing, take, taking, choose, choosing, chosen, choice, pick, picking, select, consider,
-        introduc(?:e|ing), substitut(?:e|ing|ion), plug(?:ging)?, change of variables?, function, given by,
-        there (?:exists?|is|are), for some, throughout, abbreviate""",
-    Role.SUPPOSE: "suppose, supposing, assume, assumed, wlog, without loss of generality, case, restrict",
+        introduc(?:e|ing), redefin(?:e|ing), substitut(?:e|ing|ion), plug(?:ging)?, change of variables?, function,
+        given by, there (?:exists?|is|are), for some, throughout, abbreviate""",
+    Role.SUPPOSE: "suppose, supposing, assume, assumed, wlog, without loss of generality, case, restrict, "
+    "(?:suffices|enough) to (?:treat|consider)(?= *$| the case *$)",
     Role.WHERE: "where, with, here",
     Role.REASON: """since, because, as, us(?:e|es|ed|ing), recall, recalling, by, from, the fact, due to, apply,
         applying""",
     Role.CLAIM: """then, have, has, get, gets, obtains?, hence, thus, so, therefore, consequently, gives?, giving,
         yields?, yielding, impl(?:y|ies|ying), ⇒, follows, holds?, shows, proves, note, notice, observe, see, find,
-        conclude, deduce, becomes, leads, know, whence, compute, arrive at, clearly, ie, means, reads, states, says,
-        can write, may write, reveals""",
+        remark(?= that| at| the), conclude, deduce, becomes, leads, know, whence, compute, arrive at, clearly, ie,
+        means, reads, states, says, can write, may write, reveals""",
     Role.MENTION: """needs?, needed, requires?, required, requiring, requirement, wants?, wish, suffices, sufficient,
         enough(?= to| that), ensures?, ensuring, guarantees?, in order, must, should, would, could, might, impose,
         demand, solv(?:e|es|ing), solutions?, (?<!square )roots?, meaning,
         (?:equation|condition|constraint|event|assumption|hypothesis|criterion)s?(?= *:? *$| that),
-        (?:goal|aim|target)(?= is| was| *:), until, while(?= *$), whether, ask, test, conjectured?, expect, hope,
-        guess, to (?:get|have|obtain|make|achieve), (?:line|curve|circle|plane|region|domain|parabola)(?= *$),
-        replac(?:e|ed|ing)""",
+        (?:goal|aim|target)(?= is| was| *:), until, while(?= *$), whether, ask, test(?= if| *$), conjectured?,
+        expect, hope, guess, to (?:get|have|obtain|make|achieve),
+        (?:line|curve|circle|plane|region|domain|parabola)(?= *$), replac(?:e|ed|ing)""",
 }
 _CUE = re.compile("|".join(f"(?P<{role.name}>{any_of(phrases).pattern})" for role, phrases in _CUES.items()))
 
@@ -96,13 +97,19 @@ CONDITIONAL = any_of("""if, when, whenever, provided, as long as, assum(?:e|ed|i
 FOR_A_WHILE = any_of(r"(?:this|the) (?:\w+ )?(?:proof|(?:sub)?section|paragraph|example)")
 SWITCHES = any_of(r"""if not, else, instead, opposite, reversed?(?! the), violated, fails, not the case, suppose not,
     general(?!ity), arbitrary, any (?!case)(?:other )?[a-z]+, vary, induct(?:ion|ive) step, claim holds, remains to,
-    back to, ⇐, other direction, next case""")
+    by induction, back to, ⇐, other direction, next case""")
 UNDER_ASSUMPTION = re.compile(
     r"""(?:^\W*(?:(?:then|now|hence|thus|so|we)[ ])*|[,(][ ]?)(?:(?P<lasts>suppose|assume)(?:[ ]that)?|under|by|using)
     (?:[ ]assumptions?)?(?P<cited>(?:[ ,-]+(?:and[ ])?ref)+)(?:[ ]holds?|[ ](?:is|are)[ ]satisfied)?
     (?=[ ]*(?:$|[,.)⋄]|we\b|and[ ](?:let|that|⋄)))""",
     re.VERBOSE,
 )
+_STATEMENT = r"(?:(?:the )?(?:main )?(?:theorem|lemma|proposition|corollary)s?(?: ref)?|ref)\b"
+TURNS_TO_PROOF = re.compile(
+    r"\W*(?:(?:(?:now|next|finally|first|in this \w+),? )*we (?:(?:can|will|are|now|first|next|finally|ready to) )*"
+    rf"(?:prove|(?:turn|return|proceed) to (?:the proof of|prove|proving))|of) {_STATEMENT}"
+)
+PROVES_IT_AS_STATED = re.compile(r"(?:\bprov(?:e|ing)|proof (?:of|for)|^\W*of) (?:\w+ )?ref\W*(?:$|we\b)")
 SETTINGS = any_of("notations?, set-?up, setting, preliminaries, assumptions, conventions, model, definitions")
 STANDING = any_of("""throughout, henceforth, always, from now on, in the sequel, in what follows, in the following,
     (?:this|the whole|the rest of the|the entire) (?:paper|note|notes|article|chapter|section)""")
@@ -131,7 +138,7 @@ NEW_CASE = re.compile(
 CHANGE_OF_CASE = any_of("now, next, instead, finally, second(?:ly)?, other hand, alternatively")
 END_OF_CASES = any_of("(?:both|either|all|each|any|every|two|three) cases?, the cases, in general, general case")
 LEAVES_CASE = any_of("""(?:second|next|last|other|remaining|opposite|complementary) (?:case|regime|range|values),
-    complement, settles, rest of the range, (?:larger|smaller) values,
+    complement, settles, (?:full|original) (?:problem|statement|result), rest of the range, (?:larger|smaller) values,
     so much for, unconditionally,
     (?:drop|remove|lift|relax|forget|abandon)\\w* (?:this|that|the) \\w+, (?:in|for) general, general case,
     (?:go|going|come|coming) back, return(?:ing)? to""")
@@ -140,7 +147,8 @@ RENEWS = any_of(
     swap(?:ping)?, remove(?= ⋄), relabel\w*, for general"""
 )
 REVERSES = any_of(
-    "contrapositive, contraposition, converse(?:ly)?, (?:other|reverse|opposite) (?:direction|implication)"
+    "contrapositive, contraposition, converse(?:ly)?, (?:other|reverse|opposite) (?:direction|implication), "
+    "stronger statement"
 )
 EXAMPLE = any_of("for (?:example|instance), typically, usually, such as")
 ALTERNATIVES = any_of("one of(?: the following)?(?= *$|.*:| the following), either(?! case| way)")
@@ -157,8 +165,9 @@ QUALIFIES_LATE = any_of("""we (?:have )?used (?:that |the fact that )?⋄,
     (?:step|line|inequality|bound) (?:needs|requires), only (?:valid|true|holds), (?:valid|true|holds) only,
     (?:it|this) is (?:false|wrong)""")
 UNSETTLES = any_of(r"""errors? in the, common (?:errors|mistakes), fallac\w+, which of the following,
-    following are equivalent, (?:one|none|some) of the following, find all,
-    (?:suffices|enough) to (?:treat|consider), treat the (?:range|case), following \w+ holds? for,
+    (?:setting|set-?up|hypothes[ie]s|assumptions|conditions) of (?:\w+ )?ref, (?:assume|suppose)(?: that)? ref,
+    assumptions? ref (?:fails|does not|is violated), following are equivalent, (?:one|none|some) of the following,
+    find all, (?:suffices|enough) to (?:treat|consider), treat the (?:range|case), following \w+ holds? for,
     characteristic (?:\d+|two|three|p), semiring, tropical, boolean, in base (?:two|\d+)(?=,), legendre symbol,
     jacobi symbol, finite field, \\mathbb *\{?F\}? ?_ ?\w, write [^.]*\\cdot[^.]* for""")
 ON_ALL_VARIABLES = re.compile(
@@ -284,6 +293,7 @@ _ABBREVIATIONS = {
     r"w\.r\.t\.?|r\.v\.|[lr]\.h\.s\.?|with respect to": "ref",
     r"(?:cf|eqs?|eqn|thm|lem|prop|fig|sec|al|ineq|def)\.": "ref",
     r"resp\.": "resp",
+    r"such that the following holds:?": "such that",
     r"q\.?e\.?d\.?": "∎",
 }
 _ABBREVIATION = re.compile("|".join(rf"\b({pattern})(?!\w)" for pattern in _ABBREVIATIONS), re.IGNORECASE)

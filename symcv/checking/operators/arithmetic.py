@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 
 from symcv.algebra.polynomials import expand
 from symcv.checking.operators.laws import bounds, laws
@@ -29,11 +30,11 @@ def claim_of(goal: Node, given: Iterable[Node], normal: Normal, *, opens_sums: b
     goal, known = normal.shallow(goal), [normal.shallow(each) for each in known]
     known += map(normal.shallow, bounds(operators(goal, *known), normal))
     names: dict[Node, Node] = {}
-    points: dict[Node, Node] = {}
 
+    @cache
     def real(node: Node) -> Node:
         if opens_sums and node.op in _OF_THE_PROVER:
-            body = body_at(node, point := points.setdefault(node, fresh()))
+            body = body_at(node, point := fresh())
             if all(point.value not in each.variables for each in operators(body)):
                 return apply(_OF_THE_PROVER[node.op], *map(real, (body, point, *range_of(node).parts)))
         if kind(node) or node.op == "variable":
@@ -51,7 +52,8 @@ def verdict_on(claim: Claim, seconds: float) -> Verdict | None:
     """None where the hypotheses cannot hold. Only a proof is put to the kernel, since nothing rests on a failure."""
     with suppress(OutOfTime, InputError):
         attempt = Attempt(claim, deadline(seconds))
-        certificate = None if attempt.failures.glimpses_failure() else attempt.run(rounds=_ROUNDS)
+        is_hopeless = attempt.failures.glimpses_failure() or attempt.undefined.glimpses_failure()
+        certificate = None if is_hopeless else attempt.run(rounds=_ROUNDS)
         if certificate and certificate.witness is None:
             verdict = replay(to_data(certificate)).verdict
             return None if certificate.contradictory and verdict is Verdict.ILL_POSED else verdict

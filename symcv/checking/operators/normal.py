@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 
 from symcv.algebra.normal import ALLOWED, ANY, NONNEGATIVE, POSITIVE, Algebra, Signs
 from symcv.algebra.polynomials import Monomial, Poly, constant, monomial_tree, product, term, total
@@ -38,10 +39,12 @@ class Normal(Algebra):
         self.space, self.means_outside = space, means_outside
         self._known: dict[Node, Signs] = {}
         self._done: dict[Node, Poly] = {}
+        self.shallow = cache(self._shallow)
+        self._signs_of_binder = cache(self._signs_of_body)
         for condition in given:
             self._learn(condition)
 
-    def shallow(self, node: Node) -> Node:
+    def _shallow(self, node: Node) -> Node:
         """With its operators in normal form, and all else as written."""
         if kind(node) or self._is_squared_norm(node):
             return self.normal(node)
@@ -206,6 +209,9 @@ class Normal(Algebra):
                 signs = POSITIVE if below <= POSITIVE else ALLOWED[condition.op.replace("<", ">")]
                 self._known[large] = self._known.get(large, ANY) & signs or signs
 
+    def _signs_of_body(self, node: Node) -> Signs:
+        return self._signs_of(body_at(node, self._point_of(range_of(node))))
+
     def _signs_of(self, node: Node) -> Signs:
         op, args = node.op, node.args
         if node.rational is not None:
@@ -226,7 +232,7 @@ class Normal(Algebra):
             is_positive = (any if op in ("add", "max") else all)(part <= POSITIVE for part in parts)
             return ANY if not all(part <= NONNEGATIVE for part in parts) else POSITIVE if is_positive else NONNEGATIVE
         if kind(node) in (*LINEAR, "times", "sup") and range_of(node).name != "span":
-            signs = self._signs_of(body_at(node, self._point_of(range_of(node))))
+            signs = self._signs_of_binder(node)
             if signs <= NONNEGATIVE:
                 return POSITIVE if signs <= POSITIVE and kind(node) == "mean" else NONNEGATIVE
         return ANY

@@ -39,13 +39,15 @@ class Search:
         self._claim = cache(lambda goal, given: claim_of(goal, given, self.normal(given)))
         self._verdicts: dict[Claim, Verdict | None] = {}
 
-    def run(self, goal: Node, premises: list[Premise]) -> bool:
+    def run(self, goal: Node, premises: list[Premise], *, at_a_glance: bool) -> bool:
         """Whether the goal holds wherever it is defined. Raises `OutOfTime`."""
         self.premises = sorted([*premises, *averaged(goal, premises)], key=lambda premise: bool(premise.conditions))
         if goal.op not in WEAK:
             return False
         try:
             given = self.with_instances(goal, (*_surely_defined(goal), *forwards(goal)))
+            if at_a_glance:
+                return self.follows(goal, given)
             goals = dict.fromkeys([goal, reductions.in_terms_of_operators(goal, given)])
             is_proved = any(self.proves(each, given, _DEEPEST) for each in goals)
             return is_proved or reductions.by_induction(self, goal, given) or self._by_closed_form(goal, given)
@@ -76,6 +78,8 @@ class Search:
 
     def _by_closed_form(self, goal: Node, given: Given) -> bool:
         """The prover has its own ways with a sum or an integral whose terms are elementary."""
+        if not any(each.op in ("total:run", "total:span") for each in operators(goal)):
+            return False
         claim = claim_of(goal, given, self.normal(given), opens_sums=True)
         return claim != self._claim(goal, given) and self._decide(claim) is Verdict.PROVED
 

@@ -136,6 +136,7 @@ def body_at(node: Node, point: Node) -> Node:
     return substitute(node.args[0], {f"#{_height(node)}": point})
 
 
+@lru_cache(maxsize=1 << 12)
 def range_of(node: Node) -> Range:
     return Range(node.op, tuple(substitute(part, {f"#{_height(node)}": _POINT}) for part in node.args[1:]))
 
@@ -162,14 +163,13 @@ def free_variables(node: Node) -> frozenset[str]:
 
 def operators(*roots: Node, within: tuple[str, ...] = ()) -> list[Node]:
     """The outermost operators, and those inside the kinds given."""
+    return list(dict.fromkeys(found for root in roots for found in _operators(root, within)))
 
-    def visit(node: Node) -> Iterator[Node]:
-        if kind(node):
-            yield node
-        for arg in node.args if kind(node) in ("", *within) else ():
-            yield from visit(arg)
 
-    return list(dict.fromkeys(found for root in roots for found in visit(root)))
+@lru_cache(maxsize=1 << 14)
+def _operators(node: Node, within: tuple[str, ...]) -> tuple[Node, ...]:
+    inner = operators(*node.args, within=within) if kind(node) in ("", *within) else ()
+    return (node, *inner) if kind(node) else tuple(inner)
 
 
 def _happening(event: Node) -> Iterator[Node]:

@@ -1,6 +1,7 @@
 """The hunt itself: special points, scatter on all scales, descent, and hypothesis; then the simplest witness."""
 
 import random
+from collections.abc import Iterator
 from functools import partial
 from math import inf
 
@@ -162,12 +163,8 @@ class Hunt:
             seen = target.look(places, chosen)
             if seen is None or not seen.fails:
                 return None
-            edges = [substitute(cut, chosen) for cut in region.cuts[name]]
-            with precision(seen.bits):
-                nearby = list(simple_numbers_near(seen.values[name]))
-                plain_edges = [edge for edge in map(tidy, edges) if length(edge) < 9]
-                options = dict.fromkeys([*SIMPLEST, *nearby[:-100], *plain_edges, *nearby, *edges])
-                values = [x for x in options if name not in region.integers or meets(evaluator(x)({}), "integer")]
+            options = _options(seen.values[name], [substitute(cut, chosen) for cut in region.cuts[name]], seen.bits)
+            values = (x for x in options if name not in region.integers or _is_whole(x, seen.bits))
             still = (
                 value for value in values if (there := target.look(places, chosen | {name: value})) and there.fails
             )
@@ -175,6 +172,20 @@ class Hunt:
                 return None
             chosen[name] = value
         return target.confirm(chosen)
+
+
+def _options(value: arb, edges: list[Node], bits: int) -> Iterator[Node]:
+    """The simplest first, as they mostly do and the others are slow to find."""
+    yield from SIMPLEST
+    with precision(bits):
+        nearby = list(simple_numbers_near(value))
+        plain_edges = [edge for edge in map(tidy, edges) if length(edge) < 9]
+    yield from (x for x in dict.fromkeys([*nearby[:-100], *plain_edges, *nearby, *edges]) if x not in SIMPLEST)
+
+
+def _is_whole(value: Node, bits: int) -> bool:
+    with precision(bits):
+        return bool(meets(evaluator(value)({}), "integer"))
 
 
 def _is_moderate_or_edge(places: list[Place]) -> bool:

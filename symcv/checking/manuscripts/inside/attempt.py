@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from symcv.checking.manuscripts.facts import Equation, Fact, Kind, is_real_type, stem
@@ -77,6 +78,7 @@ class _Attempt:
         reals = frozenset().union(*(fact.node.variables for fact in problem.facts if is_real_type(fact.node)))
         if "not real" in notation.marks or reals & range_letters(self.goal, ":run"):
             raise InputError("the laws of real sums and positive measures may not hold")
+        self.at_a_glance = True  # without opening any operator
         self.indices = frozenset(self.opener.indices)
         self.sources = self._sources()
         self.fixed = not_random(self.goal, [s.premise.node for s in self.sources], self.opener, problem.facts)
@@ -94,8 +96,11 @@ class _Attempt:
         """With ever fewer of the earlier lines, and at last without the definitions."""
         lines = [source for source in self.sources if source.is_line]
         # The last line is the usual one, and by itself it makes a quicker proof.
-        chosen = next((some for some in [lines[-1:], lines][: len(lines) or 1] if self._proves(some)), None)
-        if chosen is None:
+        for at_a_glance, chosen in product((True, False), [lines[-1:], lines][: len(lines) or 1]):
+            self.at_a_glance = at_a_glance
+            if self._proves(chosen):
+                break
+        else:
             return
         yield self._found(chosen)
         for line in chosen:
@@ -120,7 +125,7 @@ class _Attempt:
             rules = [source.premise for source in reversed(chosen)]
             goal = unfolded(self.goal, rules)
             premises = [_unfolded(source.premise, rules) for source in sources if source not in chosen]
-            if goal not in goals and self.search.run(goal, premises):
+            if goal not in goals and self.search.run(goal, premises, at_a_glance=self.at_a_glance):
                 return True
             goals.add(goal)
         return False
