@@ -49,8 +49,18 @@ class Decision:
                     self.outcome = self._checked(Verdict.PROVED)
                 elif self.first.verdict is Verdict.REFUTED and not self.is_opaque and not step.denial:
                     self.outcome = self._judge_failure(self.first)
+                elif self.first.verdict is Verdict.UNDECIDED and step.written is not step.statement:
+                    self.outcome = self._as_written()
         except InputError as error:
             self.outcome = Skipped(*step.place, str(error), step.source)
+
+    def _as_written(self) -> Checked | None:
+        """With its definitions put in, a plain identity can grow out of reach."""
+        given = connected(self.step.written.variables, {fact: fact.node for fact in self.step.given})
+        if self._settle(self.step.written, given.values(), notes := list[str](), _HASTE).verdict is not Verdict.PROVED:
+            return None
+        self.notes = notes
+        return self._checked(Verdict.PROVED, given=given)
 
     def finish(self, settled: Lines, failing: Lines) -> Checked | Skipped:
         """The `settled` lines add nothing. The `failing` ones may excuse a failure, but support no proof."""

@@ -162,6 +162,7 @@ class _Reader:
                 tone.leave_case(phrases[0].lead, self.here)
             else:
                 self._adopt_assumptions(sentence, words)
+                self._recall_statement(sentence, words)
             clause = Clause(phrases, words, asserts, self.here)
             if after_conditions and is_carried and phrases[0].chain.signs == ["="]:
                 clause.doubts.append("the rows may be the cases of a definition")
@@ -183,6 +184,12 @@ class _Reader:
             if adopted and here.kind == "theorem" and (here.has_claim or here.last_prose):  # it is for one part
                 here.part_conditions += adopted
                 here.conditional_clauses += 2
+
+    def _recall_statement(self, sentence: Sentence, words: str) -> None:
+        if wording.APPLIES_A_STATEMENT.search(words) and not wording.DENIAL.search(words):
+            for number in sentence.cited:
+                for line in self.scopes.claimed_in(number):
+                    self.here.add(line)
 
     def _note_equations(self, sentence: Sentence, *, is_firm: bool) -> None:
         is_ranged = any(

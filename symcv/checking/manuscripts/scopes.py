@@ -80,6 +80,15 @@ class Scopes:
             f for f in cited.facts if f.level == cited.level and f.sure and f.kind is not Kind.LOCAL and not f.defines
         ]
 
+    def claimed_in(self, number: str) -> list[Fact]:
+        """The lines of a cited statement, each under all its hypotheses. None serves in its own proof."""
+        cited = self.labelled.get(number)
+        if not cited or cited.kind != "theorem" or cited in self.stack or self.is_proving(number) or "" in cited.doubts:
+            return []
+        own = [fact for fact in cited.facts if fact.level == cited.level]
+        lasting = frozenset(f.node for f in own if f.kind in (Kind.INTRODUCED, Kind.SUPPOSED))
+        return [replace(fact, under=fact.under | lasting) for fact in own if fact.kind is Kind.LINE]
+
     def end_heading(self, rank: int = 0) -> None:
         """Close what headings have opened. A proof goes on under a heading of a lower rank than its own."""
         while self.here.rank is not None and (self.here.rank >= rank or "proof" not in self.here.kind):

@@ -109,6 +109,9 @@ TURNS_TO_PROOF = re.compile(
     r"\W*(?:(?:(?:now|next|finally|first|in this \w+),? )*we (?:(?:can|will|are|now|first|next|finally|ready to) )*"
     rf"(?:prove|(?:turn|return|proceed) to (?:the proof of|prove|proving))|of) {_STATEMENT}"
 )
+APPLIES_A_STATEMENT = re.compile(
+    rf"\b(?:by|from|using|applying) {_STATEMENT}(?= *(?:[,.:⋄]|we\b|$))|{_STATEMENT} (?:gives|yields|implies|shows)"
+)
 PROVES_IT_AS_STATED = re.compile(r"(?:\bprov(?:e|ing)|proof (?:of|for)|^\W*of) (?:\w+ )?ref\W*(?:$|we\b)")
 SETTINGS = any_of("notations?, set-?up, setting, preliminaries, assumptions, conventions, model, definitions")
 STANDING = any_of("""throughout, henceforth, always, from now on, in the sequel, in what follows, in the following,

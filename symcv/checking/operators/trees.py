@@ -49,8 +49,10 @@ class Range(NamedTuple):
     def conditions(self, point: Node) -> list[Node]:
         """What is known of a point in it."""
         if self.name in ("run", "span"):
-            low, high = self.parts
-            ends = [apply(sign, point, end) for sign, end in ((">=", low), ("<=", high)) if end not in INFINITIES]
+            signs = (">=", "<=") if self.name == "run" else (">", "<")  # two points add nothing to an integral
+            ends = [
+                apply(sign, point, end) for sign, end in zip(signs, self.parts, strict=True) if end not in INFINITIES
+            ]
             return ends + [apply("integer", point)] * (self.name == "run")
         if self.name.startswith("given"):
             return list(_happening(self.at(point)[0]))
