@@ -4,9 +4,10 @@
 |---|---|---|
 | Walk the files | `sources`, `markdown`, `macros`, `walking` | words, mathematics, breaks and comments |
 | Find the formulas | `chains`, `layout`, `displays`, `verbal` | chains of relations |
-| Give each a role | `wording`, `sentences`, `asides`, `introductions` | claims, conditions and mere mentions |
-| Read the terms | `terms`, `transposes` | trees, with an unknown for what cannot be read |
-| Carry the context | `facts`, `scopes`, `declarations`, `clauses`, `directives`, `steps`, `reading` | steps |
+| Give each a role | `wording`, `sentences`, `roles`, `asides`, `introductions` | claims, conditions and mere mentions |
+| Read the terms | `notation`, `terms`, `transposes` | trees, with an unknown for what cannot be read |
+| Read the conditions | `declarations`, `descriptions`, `kinds`, `sets`, `properties` | facts |
+| Carry the context | `facts`, `scopes`, `citations`, `clauses`, `directives`, `steps`, `reading` | steps |
 | Weigh the prose | `tone`, `restrictions`, `doubts` | reasons not to call a failing step false |
 | Decide | `deciding`, `inside`, `results`, `api` | verdicts |
 """

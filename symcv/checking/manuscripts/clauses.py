@@ -6,13 +6,14 @@ from functools import cached_property
 
 from symcv.checking.manuscripts import wording
 from symcv.checking.manuscripts.chains import CALL, COMPARISONS, Chain, is_name
-from symcv.checking.manuscripts.declarations import Declaration, within
+from symcv.checking.manuscripts.declarations import Declaration
 from symcv.checking.manuscripts.facts import Context, Doubt, Fact, Kind
 from symcv.checking.manuscripts.introductions import is_new
+from symcv.checking.manuscripts.notation import letters_of, name_of
 from symcv.checking.manuscripts.properties import stated_in
 from symcv.checking.manuscripts.restrictions import is_confined
 from symcv.checking.manuscripts.sentences import Phrase, groups
-from symcv.checking.manuscripts.terms import letters_of, name_of
+from symcv.checking.manuscripts.sets import within
 from symcv.checking.manuscripts.wording import LOCAL, Role
 
 _SHORT = 25  # characters, in a side note

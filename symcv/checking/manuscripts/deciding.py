@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from symcv.checking.manuscripts.facts import Fact, Kind, connected, ends, is_real_type
-from symcv.checking.manuscripts.inside.attempt import Problem, prove_inside
+from symcv.checking.manuscripts.inside.attempt import prove_inside
+from symcv.checking.manuscripts.inside.context import Problem
+from symcv.checking.manuscripts.notation import UNKNOWN, name_of
 from symcv.checking.manuscripts.results import Checked, Skipped
 from symcv.checking.manuscripts.sources import Place
 from symcv.checking.manuscripts.steps import Step
-from symcv.checking.manuscripts.terms import UNKNOWN, name_of
 from symcv.core.errors import InputError
 from symcv.core.functions import domain
 from symcv.core.tree import BINDERS, Node, apply, subterms, variable

@@ -1,49 +1,42 @@
 """Turn a condition, in symbols or in words, into facts. What is not understood becomes a doubt."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from symcv.checking.manuscripts import wording
+from symcv.checking.manuscripts import kinds, wording
 from symcv.checking.manuscripts.chains import (
     CALL,
     COMPARISONS,
-    MAPPING,
     Chain,
     arguments_in,
     is_name,
     is_name_list,
     split_at_commas,
 )
+from symcv.checking.manuscripts.descriptions import description_of, head_of
 from symcv.checking.manuscripts.facts import Context, Doubt, Fact, Kind, stem
-from symcv.checking.manuscripts.sentences import Phrase
-from symcv.checking.manuscripts.sources import Place
-from symcv.checking.manuscripts.terms import (
+from symcv.checking.manuscripts.notation import (
     OF_FUNCTIONS,
     OF_RANDOM_VARIABLES,
     Function,
-    Notation,
     Property,
     letters_of,
     name_of,
-    read_term,
 )
-from symcv.checking.manuscripts.wording import ASSERTED, Role
+from symcv.checking.manuscripts.sentences import Phrase
+from symcv.checking.manuscripts.sets import ends_of, lying_in, within
+from symcv.checking.manuscripts.sources import Place
+from symcv.checking.manuscripts.terms import read_term
+from symcv.checking.manuscripts.wording import Role
 from symcv.core.errors import InputError
-from symcv.core.tree import Node, apply, links, substitute, variable
+from symcv.core.tree import Node, apply, variable
 from symcv.syntax.tokens import excerpt
 
 _UP_TO = re.compile(
     r"(?P<stem>\S+?)\s*_\s*\{?[01]\}?\s*,.*dots\w*\s*,\s*(?P=stem)\s*_\s*\{?\s*(?P<count>[A-Za-z])\s*\}?"
 )
-_LIST = re.compile(
-    r"(?P<first>[^,]*_\s*\{?\s*[01]\s*\}?)\s*,(?:[^,]*_\s*\{?\s*[12]\s*\}?\s*,)?\s*(?:\\[lc]?dots\w*|\.\.\.)\s*,?(?P<last>[^,]*)"
-)
-_BLACKBOARD = r"(?:\\(?:mathbb|mathbf|Bbb|mathds)\s*(?:\{\s*(?P<braced>[A-Z])\s*\}|(?P<bare>[A-Z]))|(?P<sign>[ℝℕℤℚℂ]))"
 _SIGNS_IN_WORDS = {"non-? ?negative": ">=", "non-? ?positive": "<=", "non-? ?zero": "!=", "positive|natural": ">"}
 _SIGNS_IN_WORDS |= {"negative": "<"}
-_GROUPS = re.compile(r"(?:\\math\w+\s*\{\s*)?(?:[SM]\s*\}?\s*_\s*\{?n|[GS]L|S[OU])")
-_NOT_SCALARS = re.compile(r"C|[RZNQ]\^(?!\{?(?:[-+*]|\\ast|[>≥]|\\ge))|[\])}]\^")
 
 
 @dataclass
@@ -60,30 +53,24 @@ class Declaration:
         first, last = group[0], group[-1]
         chain, notation = first.chain, self.context.notation
         names = [name_of(subject) for phrase in group for subject in phrase.chain.subjects]
-        before, after = _description(first, last)
+        before, after = description_of(first, last)
         description, place = f"{before} {after}".strip(), chain.place
         plain_mention = not chain.signs and not (first.is_condition or after)
         if first.role in (Role.LET, Role.ALL) and not chain.signs and re.match(r"(?:be|denote) (?:an?y?|its) ", after):
             self._forget_definitions(names)
-        self._note_kinds(names, first, last, _head(before, after))
-        if mapping := MAPPING.match(chain.text):
-            notation.domains[name_of(mapping["name"])] = mapping["domain"]
-        if into_vectors := re.fullmatch(
-            r"([^:]*):.*\\(?:to|rightarrow)\b.*\^.*", chain.text
-        ):  # its gradient is a matrix
-            notation.matrices |= frozenset(filter(str.isupper, letters_of(into_vectors[1])))
-        self._forget_properties({name_of(mapping["name"])} if mapping else set(names), first, last)
+        kinds.note(names, first, last, head_of(before, after), notation, is_conditional=self.is_conditional)
+        kinds.forget_properties(names, first, last, self.context)
         if (listed := _UP_TO.fullmatch(chain.sides[0])) and not self.context.knows(count := listed["count"]):
             for node in apply("integer", variable(count)), apply(">=", variable(count), 1):
                 self.facts.append(
                     Fact(node, place, kind if first.is_condition else Kind.INTRODUCED, frozenset({count}))
                 )
-        is_other = wording.NOT_NUMBERS.search(_head(before, after)) and (
+        is_other = wording.NOT_NUMBERS.search(head_of(before, after)) and (
             "random variable" not in description or "complex" in description
         )
         if is_other or "root of unity" in last.trail:
             notation.not_numbers |= frozenset(names)
-            notation.matrices |= frozenset(names if re.search("matri|operator|row", description) else ())
+            notation.matrices |= frozenset(names if re.search(r"matri|operator|\brow", description) else ())
             return
         if names and not plain_mention and (first.is_condition or wording.TYPES.search(description)):
             goes_on = re.search(r"\b(?:with|such that|satisfying)$", first.lead)  # a vector with x >= 0
@@ -95,8 +82,8 @@ class Declaration:
             names = [name_of(s) for s in chain.sides if is_name(s)] + names if plural else names
         self._note_quantities(names, first, last, description)
         if not plain_mention or wording.TYPES.search(before):
-            self._types(names, _head(before, after), place, kind)
-        if ends := next(filter(None, map(_ends_of, chain.sides)), None):
+            self._types(names, head_of(before, after), place, kind)
+        if ends := next(filter(None, map(ends_of, chain.sides)), None):
             self.facts = [replace(f, listed=ends) if _is_on_first(f, ends, place) else f for f in self.facts]
         lasting = bool(wording.SPECIAL_NUMBERS.search(description))
         if lasting or (wording.unexplained(wording.STANDING.sub("", description)) and not plain_mention):
@@ -115,9 +102,9 @@ class Declaration:
         if said.name == "independent of":
             self.facts.append(Fact(notation.stating(said), chain.place, kind))
             return
-        for subject in [said.subject] if _LIST.fullmatch(said.subject) else filter(is_name, names):
+        for subject in [said.subject] if ends_of(said.subject) else filter(is_name, names):
             node = notation.stating(said._replace(subject=subject.strip()))
-            self.facts.append(Fact(node, chain.place, kind, listed=_ends_of(subject)))
+            self.facts.append(Fact(node, chain.place, kind, listed=ends_of(subject)))
 
     def _note_quantities(self, names: list[str], first: Phrase, last: Phrase, description: str) -> None:
         quantities = self.context.notation.quantities
@@ -157,49 +144,11 @@ class Declaration:
             doubt = Doubt(f'line {chain.place.line} says "{excerpt(description)}" of it', bool(about) and not lasting)
             self.doubts.append((frozenset(names) or letters_of(chain.text), doubt, lasting))
 
-    def _note_kinds(self, names: list[str], first: Phrase, last: Phrase, head: str) -> None:
-        notation = self.context.notation
-        lead = re.sub(r"^(?:be|is|are)\b.*\b(?:and|with)\b", "", first.lead)  # less what is said of the one before
-        may_be_random = wording.RANDOM.search(f"{lead} {last.trail}") or r"\sim" in first.chain.text
-        if may_be_random or (first.is_condition and wording.unexplained(wording.MAPS.sub("", head))):
-            notation.random |= frozenset(names)
-        stems = {name.partition("_")[0] for name in names if "_" in name}
-        if first.role is Role.LET:
-            notation.independent = frozenset(each for each in notation.independent if each[0] not in stems)
-        is_stated = first.role in (Role.LET, Role.SUPPOSE, Role.WHERE, Role.CLAIM) and len(stems) == 1
-        if is_stated and wording.INDEPENDENT.match(last.trail) and not self.is_conditional:
-            ends = [name.partition("_")[2] for name in names]
-            is_whole = len(ends) == 1 or first.chain.text.rstrip().endswith("dots")
-            notation.independent |= {(*stems, *(() if is_whole else (ends[0], ends[-1])))}
-        if wording.STRUCTURES.search(head):
-            notation.structures |= frozenset(names)
-        if first.is_condition and not first.chain.signs and wording.MAPS.search(head):
-            notation.maps |= frozenset(names)
-        elif first.role in (Role.LET, Role.ALL) and first.chain.signs:
-            notation.maps -= frozenset(names)
-
     def _forget_definitions(self, names: list[str]) -> None:
         self.context.facts = [fact for fact in self.context.facts if fact.defines not in names]
         for name in names:
             self.context.notation.functions.pop(name, None)
             self.context.equations.pop(name, None)
-
-    def _forget_properties(self, names: set[str], first: Phrase, last: Phrase) -> None:
-        """Those of what is introduced afresh. Any condition on a variable may take it out of its set."""
-        notation, stems = self.context.notation, set(map(stem, names))
-        is_object = re.search(r"\b(?:of|on|in|to|from|at|with|by|over)(?: the)?(?: \w+)?$", first.lead)
-        if first.role in ASSERTED or last.trail.startswith("-") or (is_object and not first.chain.signs):
-            return
-        adds = re.search(r"\b(?:also|further)\b", f"{first.lead} {last.trail}")
-        introduces = (first.role in (Role.LET, Role.ALL) or re.search(r"\bfor\b", first.lead)) and not adds
-        if introduces:
-            notation.dimensions = frozenset(each for each in notation.dimensions if each[0] not in stems)
-
-        def is_ended(fact: Fact) -> bool:
-            letters = notation.letters(fact.node) if introduces else fact.subjects
-            return bool(notation.said_by(fact.node) and stems & set(map(stem, letters)))
-
-        self.context.facts = [replace(f, sure=False, lingers=False) if is_ended(f) else f for f in self.context.facts]
 
     def unread(self, chain: Chain, names: frozenset[str] = frozenset()) -> None:
         reason = f"the condition {excerpt(chain.text)} on line {chain.place.line} could not be read"
@@ -250,36 +199,7 @@ class Declaration:
         if sign != "in":
             sides = [[read_term(term, notation, chain.sides) for term in terms] for terms in (lefts, rights)]
             return [apply(sign, a, b) for a in sides[0] for b in sides[1]]
-        right = re.sub(r"^\\([RNZC])(?![A-Za-z])", r"\\mathbb{\1}", right)  # built into KaTeX
-        numbers = re.sub(_BLACKBOARD, _letter, right).replace(" ", "")
-        if (
-            (is_name(right) and name_of(right) in notation.structures)
-            or _GROUPS.match(right)
-            or _NOT_SCALARS.match(numbers)
-            and numbers != right.replace(" ", "")
-            or re.search(r"[\])}]\s*\^\s*\{?[a-z2-9]", right)
-        ):
-            names = frozenset(map(name_of, lefts))
-            notation.not_numbers |= names
-            notation.matrices |= names if r"\times" in right else frozenset()
-            if space := re.fullmatch(r"R\^\{?([a-zA-Z])\}?", numbers):
-                notation.dimensions |= {(name, space[1]) for name in names}
-            return []
-        # Whether these sets hold 0 is a matter of taste, so no claim is blamed for failing there.
-        if re.fullmatch(r"N|Z[_^]\{?\+\}?", numbers):
-            right = r"\mathbb{Z}_{\ge 0}" if "N" in notation.with_zero else r"\mathbb{Z}_{\ge 1}"
-        elif re.fullmatch(r"R[_^]\{?\+\+?\}?", numbers):
-            right = r"\mathbb{R}_{\ge 0}" if "R" in notation.with_zero and "++" not in numbers else r"\mathbb{R}_{> 0}"
-        elif re.fullmatch(r"[RZN].*", numbers) and numbers != right.replace(" ", ""):
-            right = re.sub(_BLACKBOARD, lambda found: rf"\mathbb{{{_letter(found)}}}", right)
-        elif not re.match(r"\s*(?:[(\[\]]|\\\{)", right):
-            raise InputError("not a known set")
-        found = []
-        for term in lefts:
-            x = read_term(term, notation)
-            found += links(substitute(read_term(rf"\mathit{{Member}} \in {right}", notation), {"Member": x}))
-            found += [] if any(node.op == "integer" for node in found) else [apply("=", x, x)]
-        return found
+        return lying_in(right, lefts, notation)
 
     def _define(self, chain: Chain, kind: Kind, role: Role) -> bool:
         """Record `B = ...` or `f(x) = ...`, and say whether that was all that the chain holds."""
@@ -363,32 +283,10 @@ class Declaration:
             ]
 
 
-def within(name: str, interval: str, notation: Notation) -> list[Node]:
-    """That a variable lies there, if it is an interval."""
-    if re.fullmatch(r"\s*[(\[][^()\[\]]*[)\]]\s*", interval):
-        with suppress(InputError):
-            return links(
-                substitute(read_term(rf"\mathit{{Member}} \in {interval}", notation), {"Member": variable(name)})
-            )
-    return []
-
-
-def _ends_of(text: str) -> tuple[str, ...]:
-    """The first name of a list such as `a_1, ..., a_n`, and the last if it has one."""
-    listed = _LIST.fullmatch(text.strip())
-    ends = [end.strip() for end in listed.groups() if end.strip()] if listed else []
-    is_one_sequence = all(map(is_name, ends)) and len({stem(name_of(end)) for end in ends}) == 1
-    return tuple(map(name_of, ends)) if is_one_sequence else ()
-
-
 def _is_on_first(fact: Fact, ends: tuple[str, ...], place: Place) -> bool:
     """And on no other member of the list."""
     holding = [side for side in fact.node.args if any(stem(name) == stem(ends[0]) for name in side.variables)]
     return fact.place == place and holding == [variable(ends[0])]
-
-
-def _letter(found: re.Match[str]) -> str:
-    return found["braced"] or found["bare"] or "RNZQC"["ℝℕℤℚℂ".index(found["sign"])]
 
 
 def _renames(chain: Chain, description: str) -> bool:
@@ -398,54 +296,3 @@ def _renames(chain: Chain, description: str) -> bool:
         and not re.search(r"euler|base of|circle|constant", description)
         and not re.search(r"2\.71|3\.14|\\lim|\\sum", chain.text)
     )
-
-
-def _description(first: Phrase, last: Phrase) -> tuple[str, str]:
-    """The words that qualify a group: before it, back to the cue, and after it, as in `be a positive integer`."""
-    before = re.split(r"[;:.(]|\band\b|,(?! ?(?:real|positive|non|integer))", first.introduction)[-1]
-    if not first.is_condition:
-        before = " ".join(re.split(r"\b(?:the|an?|of|in|to|that)\b", before)[-1].split()[-2:])
-    elif first.chain.signs:  # in `a class of dimension d > 0`, only the last noun is about d
-        before = re.sub(r".*(?<!number) (?:of|with) (?=\w)", "", before)
-    after = last.trail
-    cut = next((match.start() for _, match in wording.cues(after) if not _is_noun(match)), len(after))
-    after = re.split(
-        r"[;:.)¶]|\band *$|,(?! ?(?:real|positive|non|integer))"
-        r"|\bwe\b|\bthe (?:following|inequality|bound|estimate|identity)",
-        after[:cut],
-    )[0].strip()
-    describes = wording.DESCRIBES.match(after) or wording.TYPES.match(after) or wording.SPECIAL_NUMBERS.match(after)
-    if first.role is Role.LET and first.chain.is_range and re.match(r" ?\(", last.trail):
-        return before.strip(), last.trail.strip(" (").partition(")")[0]
-    qualifies = first.is_condition and (
-        wording.HEDGE.match(after)
-        or re.match(r"[a-z]+ (?:the|an?|its) ", after)
-        and not re.match(r"(?:and|then|so|for|times) ", after)
-        or re.match(
-            r"(?:in|as|on|over|from|and|that|which|less|greater|at|between|above|below|\w+er than|\w+ible)\b", after
-        )
-    )
-    if re.match(r"(?:and|has|have|one)$|one has", after) or not (describes or qualifies):
-        after = ""
-    return before.strip(), after
-
-
-def _is_noun(cue: re.Match[str]) -> bool:
-    """Whether a word that is often a cue belongs to a description here, as in `be a set`."""
-    before = cue.string[: cue.start()]
-    if before.endswith("stands "):
-        return True
-    if re.match(r"as (?:in|above|before|defined)|at (?:most|least)|from\b|on the|over the", cue.string[cue.start() :]):
-        return not before.strip() or bool(wording.DESCRIBES.match(before))
-    if wording.DESCRIBES.match(before) and re.search(r"\b(?:an?|the|be|is|are) $", before):
-        return True
-    if cue[0] in ("set", "function", "given"):
-        return bool(re.search(r"\b(?:an?|the|be|is|are)\b(?!.*\band\b)", cue.string[: cue.start()]))
-    return cue[0] in ("denote", "denotes", "has", "have")
-
-
-def _head(before: str, after: str) -> str:
-    """The part of a description that says what a thing is: `the number of`, but not the `vectors` after it."""
-    before = re.split(r"\b(?:of|in|on|to|with)\b", before)[-1]
-    cut = r"(?<=number of)|(?<!number) (?:of|in|on|to|with|from|that|which|whose|between|than)(?: |$)"
-    return f"{before} {re.split(cut, after)[0]}"

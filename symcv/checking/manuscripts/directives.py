@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from symcv.checking.manuscripts.facts import Context, Fact, Kind
-from symcv.checking.manuscripts.terms import Function
+from symcv.checking.manuscripts.notation import Function
 from symcv.checking.manuscripts.walking import Directive
 from symcv.core.errors import InputError
 from symcv.core.tree import CONDITIONS, Node, apply, links, variable

@@ -9,8 +9,9 @@ from enum import Enum, auto
 from fractions import Fraction
 from typing import NamedTuple
 
+from symcv.checking.manuscripts.notation import Notation
 from symcv.checking.manuscripts.sources import Place
-from symcv.checking.manuscripts.terms import Notation
+from symcv.checking.operators.trees import is_trivial
 from symcv.core.tree import Node, tied_names
 
 _REVERSED = {"<": ">", ">": "<", "=": "="}
@@ -59,9 +60,7 @@ class Equation(NamedTuple):
     defines: bool
 
 
-def is_real_type(node: Node) -> bool:
-    """The reader gives `x in R` as `x = x`."""
-    return node.op == "=" and node.args[0] is node.args[1]
+is_real_type = is_trivial  # the reader gives `x in R` as `x = x`
 
 
 @dataclass(frozen=True)

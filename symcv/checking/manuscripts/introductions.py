@@ -5,8 +5,8 @@ import re
 from symcv.checking.manuscripts import wording
 from symcv.checking.manuscripts.chains import CALL, Chain, arguments_in, is_name
 from symcv.checking.manuscripts.facts import Context
+from symcv.checking.manuscripts.notation import letters_of, name_of
 from symcv.checking.manuscripts.sentences import Phrase, Sentence
-from symcv.checking.manuscripts.terms import letters_of, name_of
 from symcv.checking.manuscripts.wording import Role
 
 _DERIVES = re.compile(

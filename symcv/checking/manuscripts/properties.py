@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 from symcv.checking.manuscripts import wording
 from symcv.checking.manuscripts.chains import MAPPING, WHOLE_SPACE, Chain, is_name, is_name_list, split_at_commas
+from symcv.checking.manuscripts.notation import Property
 from symcv.checking.manuscripts.sentences import Phrase
-from symcv.checking.manuscripts.terms import Property
 from symcv.checking.manuscripts.wording import Role, any_of
 
 _VALUE = r"⟨(\d+)⟩"

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from symcv.checking.manuscripts import directives, tone, wording
+from symcv.checking.manuscripts import citations, directives, tone, wording
 from symcv.checking.manuscripts.asides import recast_asides
 from symcv.checking.manuscripts.chains import CALL, COMPARISONS, Chain, arguments_in, is_name
 from symcv.checking.manuscripts.clauses import Clause
@@ -13,12 +13,14 @@ from symcv.checking.manuscripts.displays import chains_of
 from symcv.checking.manuscripts.doubts import doubts_on, second_thoughts
 from symcv.checking.manuscripts.facts import Context, Doubt, Equation, Fact, Kind
 from symcv.checking.manuscripts.introductions import recast_introductions
+from symcv.checking.manuscripts.notation import letters_of, name_of
 from symcv.checking.manuscripts.restrictions import has_frame, is_confined, note_restrictions
 from symcv.checking.manuscripts.results import Skipped
+from symcv.checking.manuscripts.roles import assign_roles
 from symcv.checking.manuscripts.scopes import Scopes
-from symcv.checking.manuscripts.sentences import Phrase, Sentence, assign_roles, clauses, sentences_of
+from symcv.checking.manuscripts.sentences import Phrase, Sentence, clauses, sentences_of
 from symcv.checking.manuscripts.steps import Step, step_in
-from symcv.checking.manuscripts.terms import letters_of, name_of, read_term
+from symcv.checking.manuscripts.terms import read_term
 from symcv.checking.manuscripts.verbal import with_verbal_relations
 from symcv.checking.manuscripts.walking import Break, Directive, Walk
 from symcv.checking.manuscripts.wording import LOCAL, Role
@@ -89,7 +91,7 @@ class _Reader:
         if self.in_title and re.fullmatch(r"\w{1,3}\.", sentence.words):  # the A. of a numbered title
             return
         self.number += 1
-        self._note_what_is_proved(sentence)
+        citations.note_what_is_proved(sentence, self.scopes, in_title=self.in_title)
         here = self.here
         assign_roles(sentence)
         self._recast_conditions(sentence)
@@ -127,17 +129,6 @@ class _Reader:
             self.scopes.end_heading(here.rank or 0)
         self.scopes.end_sentence()
 
-    def _note_what_is_proved(self, sentence: Sentence) -> None:
-        """A title that cites a statement, or a sentence such as `We now prove Theorem 2`, begins its proof."""
-        words, cited = sentence.words, sentence.cited
-        is_announced = wording.TURNS_TO_PROOF.match(words) or (self.in_title and cited)
-        if is_announced and not (len(cited) == 1 and self.scopes.is_proving(cited[0])):
-            is_plain = len(re.findall(r"\bref\b", words)) == len(cited) == 1 and wording.PROVES_IT_AS_STATED.search(
-                words
-            )
-            self.scopes.follow(Break("heading", "distant proof"))
-            self.scopes.follow(Break("of", cited[0] if is_plain else ""))
-
     def _hand_out_comments(self, sentence: Sentence) -> None:
         for phrase in sentence.phrases:
             self.waiting += phrase.chain.directives
@@ -161,8 +152,8 @@ class _Reader:
             if index:
                 tone.leave_case(phrases[0].lead, self.here)
             else:
-                self._adopt_assumptions(sentence, words)
-                self._recall_statement(sentence, words)
+                citations.adopt_assumptions(sentence, words, self.scopes)
+                citations.recall_statement(sentence, words, self.scopes)
             clause = Clause(phrases, words, asserts, self.here)
             if after_conditions and is_carried and phrases[0].chain.signs == ["="]:
                 clause.doubts.append("the rows may be the cases of a definition")
@@ -170,26 +161,6 @@ class _Reader:
             for phrase in sorted(clause.claims, key=lambda phrase: phrase.role is not Role.REASON):
                 self._read_claim(phrase, clause)
             after_conditions = bool(phrases) and phrases[-1].role in LOCAL
-
-    def _adopt_assumptions(self, sentence: Sentence, words: str) -> None:
-        here, found = self.here, wording.UNDER_ASSUMPTION.search(words)
-        if (
-            found
-            and found["cited"].count("ref") == len(re.findall(r"\bref\b", words))
-            and not wording.DENIAL.search(words)
-        ):
-            adopted = [fact for number in sentence.cited for fact in self.scopes.assumed_in(number)]
-            for fact in adopted:
-                here.add(replace(fact, kind=Kind.SUPPOSED if found["lasts"] else Kind.LOCAL))
-            if adopted and here.kind == "theorem" and (here.has_claim or here.last_prose):  # it is for one part
-                here.part_conditions += adopted
-                here.conditional_clauses += 2
-
-    def _recall_statement(self, sentence: Sentence, words: str) -> None:
-        if wording.APPLIES_A_STATEMENT.search(words) and not wording.DENIAL.search(words):
-            for number in sentence.cited:
-                for line in self.scopes.claimed_in(number):
-                    self.here.add(line)
 
     def _note_equations(self, sentence: Sentence, *, is_firm: bool) -> None:
         is_ranged = any(

@@ -8,9 +8,9 @@ import re
 
 from symcv.checking.manuscripts import wording
 from symcv.checking.manuscripts.facts import Context, Doubt, Kind
+from symcv.checking.manuscripts.notation import letters_of
 from symcv.checking.manuscripts.sentences import Phrase, Sentence
 from symcv.checking.manuscripts.steps import Step
-from symcv.checking.manuscripts.terms import letters_of
 from symcv.checking.manuscripts.wording import Role, any_of
 from symcv.syntax.tokens import excerpt
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from symcv.checking.manuscripts.facts import Block, Context, Doubt, Equation, Fact, Kind, connected, stem
+from symcv.checking.manuscripts.notation import Notation, Unknown
 from symcv.checking.manuscripts.sources import Place
-from symcv.checking.manuscripts.terms import Notation, Unknown, bounded
+from symcv.checking.manuscripts.terms import bounded
 from symcv.core.errors import InputError
 from symcv.core.tree import BINDERS, Node, substitute, subterms
 

@@ -2,10 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from itertools import count
-from typing import NamedTuple
 
 from symcv.checking.manuscripts.chains import (
     NAME,
@@ -18,27 +14,32 @@ from symcv.checking.manuscripts.chains import (
     past_scripts,
     sign_of,
 )
-from symcv.checking.manuscripts.sources import Place
+from symcv.checking.manuscripts.notation import (
+    FONT,
+    OPENS,
+    OPERATOR,
+    Function,
+    Notation,
+    Unknown,
+    letters_of,
+    name_of,
+    names_in,
+)
 from symcv.checking.manuscripts.transposes import with_inner_products
 from symcv.core.derivatives import without_derivatives
 from symcv.core.errors import InputError
 from symcv.core.tree import BINDERS, Node, apply, substitute, subterms, variable
-from symcv.syntax import canonical_name, read
+from symcv.syntax import read
 from symcv.syntax.names import CALLS, is_indexed_by, suggests_function
 from symcv.syntax.tokens import excerpt
 
-UNKNOWN = re.compile(r"Unknown[0-9]+")
 LARGEST_TERM = 5000  # nodes, once definitions are put in
 
-_FONT = r"\\(?:math(?:bb|bf|rm|sf|ds)|operatorname\*?|text(?:rm|bf|sf|up)?|Bbb)\s*"
-PROBABILITY = re.compile(rf"\\Pr(?![A-Za-z])|(?:{_FONT})(?:\{{\s*(?:P|Pr|Prob)\s*\}}|P)|Pr(?=\s*[(\[])")
-EXPECTATION = re.compile(rf"(?:{_FONT})(?:\{{\s*E+\s*\}}|E)|E(?=\s*\[)")
+PROBABILITY = re.compile(rf"\\Pr(?![A-Za-z])|(?:{FONT})(?:\{{\s*(?:P|Pr|Prob)\s*\}}|P)|Pr(?=\s*[(\[])")
+EXPECTATION = re.compile(rf"(?:{FONT})(?:\{{\s*E+\s*\}}|E)|E(?=\s*\[)")
 INDICATOR = re.compile(r"\\math(?:bbm?|bf|ds)\s*(?:\{\s*[1I]\s*\}|1)(?=\s*(?:[_(\[]|\\\{))")
-OPERATOR = re.compile(rf"(?:{_FONT})\{{\s*(?P<name>[A-Za-z]+)\s*\}}|\\(?:det|dim|deg|gcd)(?![A-Za-z])")
-_WORD = re.compile(rf"(?!\\mathbf\s*\{{\s*(?:[A-DF-OQ-Za-z]\s*\}}|\\?\w+_))(?:{_FONT})\{{[^{{}}]*\}}")
 _BIG = re.compile(r"\\(?:sum|prod|int|lim|limsup|liminf|sup|inf|(?:max|min)(?=\s*_))(?![A-Za-z])")
 _ORDER = re.compile(r"(?:[Oo]|\\Omega|\\Theta|\\math(?:cal|rm)\s*\{?\s*O\s*\}?)(?:_\w|_\{\w+\})?\s*\}?\s*\(")
-_SYNONYMS = {r"\leq": r"\le", r"\geq": r"\ge", r"\leqslant": r"\le", r"\geqslant": r"\ge"}
 _COVER = re.compile(r"\\mathit\{(\w*)(?:\}|\.\.\.)")
 _ENDS_OPERAND = re.compile(r"\s*(?:$|[-+/)\]},]|\\(?:cdot|times|r[a-zV]+|\}|\|)|\|)")
 _MARKS = {
@@ -46,145 +47,12 @@ _MARKS = {
     "dual norm": re.compile(r"(?:\||Vert)\s*_\s*\{?\s*(?:\*|\\ast|\\star)"),
 }
 _SET_OPERATIONS = (r"\cup", r"\cap", r"\bigcup", r"\bigcap")
-_BOLD = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec)(?![A-Za-z])\s*(?:\{\s*(\\?[A-Za-z]+)\s*\}|(\\[A-Za-z]+|[A-Za-z]))")
 _ENDS_BARS = re.compile(r"\s*(?:$|[-+/^)\]}])")
-_OPENS = re.compile(r"\s*(?:[(\[]|\\\{)")
 _INDEX = re.compile(r"\s*\^\s*\{\s*\([^()]*\)\s*\}")
 _TRANSPOSE = re.compile(r"\s*\^\s*(?:T|\{\s*T\s*\}|\{?\s*\\top\b)")
 _NOT_SCALAR = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec|mathcal|mathscr)")
 _VECTOR = re.compile(rf"(?:\\nabla\s*|(?=\\(?:mathbf|boldsymbol|bm|vec)\b)){NAME.pattern}", re.VERBOSE)
 _DOUBLE_BARS = re.compile(r"\|\|((?:[^|()]|\((?:[^|()]|\([^|()]*\))*\))+)\|\|")
-
-
-OF_FUNCTIONS = ("convex", "concave", "strongly convex", "smooth", "Lipschitz", "increasing", "decreasing")
-OF_RANDOM_VARIABLES = ("of mean", "of variance", "Rademacher")
-
-
-class Property(NamedTuple):
-    """What is said of something, in words or as `x in S`. Its parts are LaTeX."""
-
-    name: str
-    subject: str
-    value: str = ""
-
-
-@dataclass(frozen=True)
-class Unknown:
-    source: str
-    letters: frozenset[str]
-    bounds: tuple[int, ...] = ()  # the least and then the greatest value that it can have
-    is_function: bool = False
-    says: Property | None = None  # then it is the truth value of that
-
-    def conditions(self, name: str) -> list[Node]:
-        return [apply(sign, variable(name), end) for sign, end in zip((">=", "<="), self.bounds, strict=False)]
-
-
-@dataclass(frozen=True)
-class Function:
-    parameters: tuple[str, ...]
-    body: Node
-    domain: tuple[tuple[Node, Place], ...] = ()  # the conditions on its parameters, and where they stand
-
-
-@dataclass
-class Notation:
-    """What the manuscript has said that its symbols mean. The last six fields are shared by all scopes."""
-
-    variables: frozenset[str] = frozenset({"E"})
-    not_numbers: frozenset[str] = frozenset()
-    matrices: frozenset[str] = frozenset()
-    dimensions: frozenset[tuple[str, str]] = frozenset()  # (x, n) for a vector x in R^n
-    random: frozenset[str] = frozenset()
-    structures: frozenset[str] = frozenset()  # groups, spaces and the like, whose members are not numbers
-    maps: frozenset[str] = frozenset()  # functions that are named but not defined
-    particular: frozenset[str] = frozenset()  # letters that stand for one chosen value, and so for no general index
-    independent: frozenset[tuple[str, ...]] = frozenset()  # sequences of random variables: the letter, and any ends
-    with_zero: frozenset[str] = frozenset()  # which of N and R_+ are said to hold 0
-    reads_vectors: bool = False  # as it does inside a norm
-    quantities: dict[str, bool] = field(default_factory=dict)  # with a name in words; whether it may derive from others
-    functions: dict[str, Function] = field(default_factory=dict)
-    domains: dict[str, str] = field(default_factory=dict)  # the interval in `f: [0, 1] -> R`, by the function
-    log_base: str | None = None
-    needed: dict[Node, Place] = field(default_factory=dict)  # for the calls that were read to lie in their domains
-    marks: set[str] = field(default_factory=set)  # what the text has shown, such as an inner product or a dual norm
-    called: set[str] = field(default_factory=set)
-    standing_alone: set[str] = field(default_factory=set)
-    unknowns: dict[str, Unknown] = field(default_factory=dict)
-    names: dict[str, str] = field(default_factory=dict)  # of the unknowns, by their spelling
-
-    def copy(self) -> "Notation":
-        return replace(
-            self, functions=dict(self.functions), quantities=dict(self.quantities), domains=dict(self.domains)
-        )
-
-    def part_for(self, *nodes: Node) -> "Notation":
-        """A copy that shares nothing, and has only the unknowns that are needed."""
-        roots = [*nodes, *(function.body for function in self.functions.values())]
-        unknowns = {name: self.unknowns[name] for node in roots for name in node.variables if name in self.unknowns}
-        marks, called, alone = map(set, (self.marks, self.called, self.standing_alone))
-        return replace(
-            self.copy(), needed={}, marks=marks, called=called, standing_alone=alone, unknowns=unknowns, names={}
-        )
-
-    @property
-    def has_usual_norms(self) -> bool:
-        return self.marks.isdisjoint({"other norm", "dual norm", "own norm"})
-
-    @property
-    def listed_vectors(self) -> list[tuple[str, str]]:
-        """With their dimensions, those whose letter with a subscript is a coordinate, and not another vector."""
-        sequences = {name.partition("_")[0] for name in self.not_numbers if "_" in name}
-        return [(x, n) for x, n in self.dimensions if "_" not in x and x in self.not_numbers and x not in sequences]
-
-    def name_for(self, unknown: Unknown) -> str:
-        if (spelling := spelling_of(unknown.source)) not in self.names:
-            free = (name for i in count(len(self.unknowns)) if (name := f"Unknown{i}") not in self.unknowns)
-            self.names[spelling] = name = next(free)
-            self.unknowns[name] = unknown
-        return self.names[spelling]
-
-    def stating(self, said: Property) -> Node:
-        """The condition that a property holds."""
-        source = " ".join(f"{said.subject} {said.name} {said.value}".split())
-        return apply("=", variable(self.name_for(Unknown(source, letters_of(said.subject, said.value), says=said))), 1)
-
-    def said_by(self, condition: Node) -> Property | None:
-        unknown = self.unknowns.get(condition.args[0].value) if condition.args else None
-        return unknown.says if unknown else None
-
-    def letters(self, node: Node) -> frozenset[str]:
-        """The variables of a formula, and those inside its unknowns."""
-        return node.variables.union(*(self.unknowns[name].letters for name in node.variables if name in self.unknowns))
-
-
-@lru_cache(maxsize=1 << 12)
-def name_of(text: str) -> str:
-    """A variable's name. One that the reader has no name for keeps its spelling."""
-    if _BOLD.search(text):
-        stem, bar, subscript = name_of(_BOLD.sub(r"\1\2 ", text)).partition("_")
-        return f"{stem}bold{bar}{subscript}"
-    if (word := OPERATOR.match(text.strip())) and word["name"]:
-        subscript = text.strip()[word.end() :]
-        return word["name"] + (name_of(f"x{subscript}")[1:] if subscript else "")
-    try:
-        return canonical_name(f"{text} \\,")
-    except InputError:
-        return "".join(text.split())
-
-
-@lru_cache(maxsize=1 << 12)
-def names_in(text: str) -> tuple[tuple[str, bool], ...]:
-    """Each name, and whether a bracket follows it. Letters in subscripts count too."""
-    text = _WORD.sub(lambda word: " 0 ".join(["", *word[0].split("$")[1::2], ""]), text)
-    text = re.sub(r"\\math(?:cal|scr)\s*(?:\{\s*([A-Z])\s*\}|([A-Z]))", r"\\mathcal{\1\2}", text)
-    fonts = {match.end() for match in re.finditer(r"\\mathcal\{", text)}  # a script letter is not the plain one
-    names = (NAME.match(text, token.start()) for token in TOKEN.finditer(text) if token.start() not in fonts)
-    return tuple((name_of(name[0]), bool(_OPENS.match(text, name.end()))) for name in names if name)
-
-
-def letters_of(*texts: str) -> frozenset[str]:
-    return frozenset(name for text in texts for name, _ in names_in(text))
 
 
 def read_term(text: str, notation: Notation, neighbours: Iterable[str] = ()) -> Node:
@@ -263,13 +131,13 @@ class _Opener:
             raise InputError("O(...) and its kin give an order of growth, which is no exact statement")
         if head := PROBABILITY.match(text, at) or INDICATOR.match(text, at):
             start = past_scripts(text, head.end())
-            end = group_end(text, start) if _OPENS.match(text, start) else start
+            end = group_end(text, start) if OPENS.match(text, start) else start
             is_chance = "^" not in text[at:start] and may_be_event(inside_of(text[start:end]))
             return self._unknown(text, at, end, (0, 1) * is_chance)
         if head := EXPECTATION.match(text, at):
             start = past_scripts(text, head.end())
             end = past_scripts(text, group_end(text, start))
-            closed = _OPENS.match(text, start) and not (text[start:].lstrip()[0] == "(" and _OPENS.match(text, end))
+            closed = OPENS.match(text, start) and not (text[start:].lstrip()[0] == "(" and OPENS.match(text, end))
             end = end if closed else _term_end(text, start, frozenset())
             if not text[start:end].strip():
                 raise InputError("an expectation has no operand")
@@ -284,13 +152,13 @@ class _Opener:
                 is_determinant = name_of(size[1].strip()) in self.notation.matrices
                 return self._unknown(text, at, size.end(), () if is_determinant else (0,))
         if self.notation.reads_vectors and (vector := _VECTOR.match(text, at)):
-            is_applied = vector[0].startswith(r"\nabla") and _OPENS.match(text, vector.end())
+            is_applied = vector[0].startswith(r"\nabla") and OPENS.match(text, vector.end())
             return self._unknown(text, at, group_end(text, vector.end()) if is_applied else vector.end())
         if head := OPERATOR.match(text, at):
             start = past_scripts(text, head.end())
             if head["name"] in (*CALLS, "e", "d"):
                 return head.end(), None
-            if not _OPENS.match(text, start):  # a name, such as Regret_T, unless it acts on what follows
+            if not OPENS.match(text, start):  # a name, such as Regret_T, unless it acts on what follows
                 is_word = len(head["name"] or "") > 1 and _ENDS_OPERAND.match(text, start)
                 return self._unknown(text, at, start) if is_word else (head.end(), None)
             if head["name"] in self.notation.functions and start == head.end():
@@ -309,14 +177,14 @@ class _Opener:
             return word.end(), None  # the reader knows what to make of a spelt word
         if index := _INDEX.match(text, end):
             end = past_scripts(text, index.end())
-            return self._unknown(text, at, group_end(text, end) if _OPENS.match(text, end) else end, is_function=True)
+            return self._unknown(text, at, group_end(text, end) if OPENS.match(text, end) else end, is_function=True)
         is_rate = "T as a number" in notation.marks and re.fullmatch("[qr]|alpha|gamma|kappa|rho", name)
         if _TRANSPOSE.match(text, end) and "T" not in notation.variables and not is_rate:
             raise InputError(f"{excerpt(match[0])}^T could be a transpose")
         raised = past_scripts(text, end)
         if re.fullmatch(r"(?:Pi|Sigma)_[i-kt]", name) and not _ENDS_OPERAND.match(text, raised):
             raise InputError(f"{excerpt(match[0])} could be a variable, or the sign of a sum or product")
-        if name in ("Gamma", "e", "pi") and name not in notation.variables or not _OPENS.match(text, raised):
+        if name in ("Gamma", "e", "pi") and name not in notation.variables or not OPENS.match(text, raised):
             is_nested = match[0].count("_") > 1  # x_{i_t} would get the name of x_{i,t}
             is_readable = (re.fullmatch(r"\w+", name) and not is_nested) or _NOT_SCALAR.search(match["stem"])
             return (end, None) if is_readable or name.startswith("e_") else self._unknown(text, at, end)
@@ -433,11 +301,6 @@ def may_be_event(text: str) -> bool:
     tokens = {token[0] for token in outermost(text)}
     is_term = tokens & {"+", "-", ";"} or text.strip() in ("f", "g", "h", r"\ell")
     return not is_term or any(map(sign_of, tokens))
-
-
-def spelling_of(source: str) -> str:
-    tokens = " ".join(_SYNONYMS.get(token, token) for token in TOKEN.findall(source))
-    return re.sub(r"\{ (\\?\w+) \}", r"\1", tokens)
 
 
 def inside_of(bracket: str) -> str:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from symcv.checking.manuscripts import wording
 from symcv.checking.manuscripts.chains import is_name
 from symcv.checking.manuscripts.facts import Context, Fact, Kind
+from symcv.checking.manuscripts.notation import letters_of, name_of
 from symcv.checking.manuscripts.sentences import Sentence
-from symcv.checking.manuscripts.terms import letters_of, name_of
 from symcv.checking.manuscripts.wording import Role
 from symcv.syntax.tokens import excerpt
 

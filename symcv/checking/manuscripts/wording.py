@@ -98,21 +98,6 @@ FOR_A_WHILE = any_of(r"(?:this|the) (?:\w+ )?(?:proof|(?:sub)?section|paragraph|
 SWITCHES = any_of(r"""if not, else, instead, opposite, reversed?(?! the), violated, fails, not the case, suppose not,
     general(?!ity), arbitrary, any (?!case)(?:other )?[a-z]+, vary, induct(?:ion|ive) step, claim holds, remains to,
     by induction, back to, ⇐, other direction, next case""")
-UNDER_ASSUMPTION = re.compile(
-    r"""(?:^\W*(?:(?:then|now|hence|thus|so|we)[ ])*|[,(][ ]?)(?:(?P<lasts>suppose|assume)(?:[ ]that)?|under|by|using)
-    (?:[ ]assumptions?)?(?P<cited>(?:[ ,-]+(?:and[ ])?ref)+)(?:[ ]holds?|[ ](?:is|are)[ ]satisfied)?
-    (?=[ ]*(?:$|[,.)⋄]|we\b|and[ ](?:let|that|⋄)))""",
-    re.VERBOSE,
-)
-_STATEMENT = r"(?:(?:the )?(?:main )?(?:theorem|lemma|proposition|corollary)s?(?: ref)?|ref)\b"
-TURNS_TO_PROOF = re.compile(
-    r"\W*(?:(?:(?:now|next|finally|first|in this \w+),? )*we (?:(?:can|will|are|now|first|next|finally|ready to) )*"
-    rf"(?:prove|(?:turn|return|proceed) to (?:the proof of|prove|proving))|of) {_STATEMENT}"
-)
-APPLIES_A_STATEMENT = re.compile(
-    rf"\b(?:by|from|using|applying) {_STATEMENT}(?= *(?:[,.:⋄]|we\b|$))|{_STATEMENT} (?:gives|yields|implies|shows)"
-)
-PROVES_IT_AS_STATED = re.compile(r"(?:\bprov(?:e|ing)|proof (?:of|for)|^\W*of) (?:\w+ )?ref\W*(?:$|we\b)")
 SETTINGS = any_of("notations?, set-?up, setting, preliminaries, assumptions, conventions, model, definitions")
 STANDING = any_of("""throughout, henceforth, always, from now on, in the sequel, in what follows, in the following,
     (?:this|the whole|the rest of the|the entire) (?:paper|note|notes|article|chapter|section)""")

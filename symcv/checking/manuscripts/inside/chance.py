@@ -17,16 +17,8 @@ from symcv.checking.manuscripts.chains import (
     split_at,
 )
 from symcv.checking.manuscripts.inside import ranges
-from symcv.checking.manuscripts.terms import (
-    EXPECTATION,
-    INDICATOR,
-    PROBABILITY,
-    inside_of,
-    letters_of,
-    may_be_event,
-    read_term,
-    spelling_of,
-)
+from symcv.checking.manuscripts.notation import letters_of, spelling_of
+from symcv.checking.manuscripts.terms import EXPECTATION, INDICATOR, PROBABILITY, inside_of, may_be_event, read_term
 from symcv.checking.operators.trees import OUTCOME, Bound, bind, fresh, holds
 from symcv.core.errors import InputError
 from symcv.core.tree import ONE, Node, apply, multiply

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from symcv.checking.manuscripts.facts import Fact, Kind, stem
 from symcv.checking.manuscripts.inside.opener import Opener
-from symcv.checking.manuscripts.terms import OF_FUNCTIONS, Notation, name_of
+from symcv.checking.manuscripts.notation import OF_FUNCTIONS, Notation, name_of
 from symcv.checking.operators.normal import Space
 from symcv.checking.operators.trees import free_variables, kind, letter_of
 from symcv.core.tree import Node, number, subterms, variable

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symcv.checking.manuscripts.chains import is_name, split_at_commas
 from symcv.checking.manuscripts.inside.opener import Opener
-from symcv.checking.manuscripts.terms import OF_RANDOM_VARIABLES, Property, name_of
+from symcv.checking.manuscripts.notation import OF_RANDOM_VARIABLES, Property, name_of
 from symcv.checking.operators.normal import Space
 from symcv.checking.operators.trees import OUTCOME, bind, body_at, fresh, is_unconfined, kind, range_of
 from symcv.core.errors import InputError

@@ -6,9 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from symcv.checking.manuscripts.chains import NAME, TOKEN, group_end, has_relation, outermost, split_at, split_at_commas
-from symcv.checking.manuscripts.inside import chance, ranges
+from symcv.checking.manuscripts.inside import chance, integrals, ranges
 from symcv.checking.manuscripts.inside.vectors import checked
-from symcv.checking.manuscripts.terms import OPERATOR, Notation, inside_of, letters_of, name_of, read_term, spelling_of
+from symcv.checking.manuscripts.notation import OPERATOR, Notation, letters_of, name_of, spelling_of
+from symcv.checking.manuscripts.terms import inside_of, read_term
 from symcv.checking.operators.trees import OUTCOME, Bound, belongs, bind, fresh
 from symcv.core.derivatives import without_derivatives
 from symcv.core.errors import InputError
@@ -76,7 +77,7 @@ class Opener:
             for reader in (
                 chance.mean,
                 ranges.big_operator,
-                ranges.integral,
+                integrals.integral,
                 ranges.limit,
                 ranges.size,
                 _of_vectors,

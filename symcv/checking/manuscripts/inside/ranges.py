@@ -1,9 +1,9 @@
-"""Open sums, products, suprema and integrals."""
+"""Open sums, products, suprema and limits."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
@@ -19,26 +19,21 @@ from symcv.checking.manuscripts.chains import (
     split_at,
     split_at_commas,
 )
-from symcv.checking.manuscripts.terms import INDICATOR, inside_of, letters_of, name_of, names_in, read_term
+from symcv.checking.manuscripts.notation import letters_of, name_of
+from symcv.checking.manuscripts.terms import inside_of, read_term
 from symcv.checking.operators.trees import Bound, bind, fresh
 from symcv.core.errors import InputError
-from symcv.core.tree import INFINITY, ONE, Node, apply, subterms
+from symcv.core.tree import INFINITY, ONE, Node, apply
 from symcv.syntax.names import GREEK, is_indexed_by
 
 if TYPE_CHECKING:
     from symcv.checking.manuscripts.inside.opener import Opener
 
 _BIG = re.compile(r"\\(sum|prod|sup|max|inf|min)(?![A-Za-z])")
-_DIFFERENTIAL = re.compile(
-    r"""(?:(?<![A-Za-z\\])d|d(?=\s*\\[mn]u\b)|\\mathrm\s*\{d\})\s*
-    (?P<measure>(?:\\?[A-Za-z]+\s*\()?)(?P<letter>\\?[A-Za-z]+)\s*\)?\s*$""",
-    re.VERBOSE,
-)
 _SIZE = re.compile(r"(?:\||\\lvert)\s*(\\math(?:cal|scr)\s*\{?\w\}?|[A-Z])\s*(?:\||\\rvert)")
 _INFINITE = re.compile(r"\\infty|\\math(?:bb|bf)\s*\{?\s*[NZQR]\b")
 _COUNTERS = frozenset("ijklmnrst")
 _ALIKE = ("ijkl", "mn", "pq", "st", "xyz", "uv", "ab")
-_MEASURE = re.compile(r"(?:\\(?:mu|nu|pi|lambda|rho|sigma)|[FPQ])\s*\(")
 FUNCTIONS = frozenset({*"fghuvw", "phi", "psi", "rho"})  # letters that are written without their argument
 _ORDER = {"<", "<=", ">", ">="}
 
@@ -90,7 +85,7 @@ def limit(opener: Opener, text: str, bound: Bound) -> Node | None:
         return None
     start = past_scripts(text, head.end())
     way, body = (
-        Chain(_script(text[head.end() : start], "_") or r"n \to \infty"),
+        Chain(script_of(text[head.end() : start], "_") or r"n \to \infty"),
         read_term(text[start:], opener.notation),
     )
     letters = opener.notation.letters(body)
@@ -119,7 +114,7 @@ def over(
     opener: Opener, kind: str, scripts: str, inside: frozenset[str], bound: Bound, body: Callable[[Bound], Node]
 ) -> Node:
     """An operator on the range that its scripts give. `inside` are the letters of its body."""
-    lower, upper = (_script(scripts, sign) for sign in "_^")
+    lower, upper = (script_of(scripts, sign) for sign in "_^")
     chain, (first, *others) = Chain(lower), _indices(scripts)
     is_interval = kind == "sup" and (chain := Chain(lower).as_comparisons() if kind == "sup" else chain).text != lower
     if others:
@@ -174,7 +169,7 @@ def _over_tuples(
 def _running(scripts: str) -> list[str]:
     """The letters under an operator, less those of a set and of the far end of a chain."""
     texts = []
-    for piece in split_at(_script(scripts, "_"), ",", ":", r"\colon"):
+    for piece in split_at(script_of(scripts, "_"), ",", ":", r"\colon"):
         chain = Chain(piece)
         texts += chain.sides[:-1] if chain.signs[-1:] == ["in"] or len(chain.signs) > 1 else chain.sides
     return sorted(letters_of(*texts))
@@ -187,7 +182,7 @@ def set_of(opener: Opener, text: str, bound: Bound) -> Node:
 
 def _indices(scripts: str) -> list[str]:
     """As they are written."""
-    lower = _script(scripts, "_")
+    lower = script_of(scripts, "_")
     if all(map(is_name, names := split_at_commas(lower))):
         return [name.strip() for name in names]
     head = split_at(lower, ":", r"\colon")[0]
@@ -221,42 +216,7 @@ def _ends(chain: Chain, upper: str, *, is_counter: bool) -> tuple[str, str] | No
     return (sides[1], r"\infty") if is_counter and signs == [">="] and is_name(sides[0]) else None
 
 
-def integral(opener: Opener, text: str, bound: Bound) -> Node | None:
-    if not text.startswith(r"\int"):
-        return None
-    start = past_scripts(text, len(r"\int"))
-    mark, ends = _DIFFERENTIAL.search(text, start), [_script(text[len(r"\int") : start], sign) for sign in "_^"]
-    if not mark or text.count(r"\int") > 1:
-        raise InputError("it is unclear what is integrated")
-    body, letter = read_term(text[start : mark.start()], opener.notation), name_of(mark["letter"])
-    letters = opener.notation.letters(body)
-    is_contour = not all(ends) and (letter in ("z", "zeta") or "amma" in ends[0])
-    may_run_back = mark["measure"] and all(ends) and ends[0] != "0" and "infty" not in "".join(ends)
-    has_set = any(not has_relation(_script(text[each.end() :], "_") or "=") for each in INDICATOR.finditer(text))
-    may_be_signed = mark["measure"] and (
-        not _MEASURE.match(mark["measure"]) or mark["measure"][0] in opener.notation.called
-    )
-    if is_contour or may_run_back or has_set or may_be_signed:
-        raise InputError("it may not be an integral of a function against a measure")
-    if letter in letters or (all(ends) and len(letter) == 1):
-        point, inner = opener.take(letter, letters, bound)
-        bare = {name for name, is_called in names_in(text[start:]) if not is_called} & FUNCTIONS - {letter, *bound}
-        inner = {**inner, **_as_functions(opener, bare, point, bound)}
-        if all(ends) and not mark["measure"]:
-            return bind("total:span", point, opener.tree(body, inner), *(opener.read(end, bound) for end in ends))
-        measure = mark["measure"]
-    else:  # against a measure, any letter may be a function, except p or q in an exponent
-        exponents = {name for term in subterms(body) if term.op == "pow" for name in term.args[1].variables}
-        point, measure = fresh(), mark[0]
-        inner = {**bound, **_as_functions(opener, letters - (exponents & {"p", "q"}), point, bound)}
-    return bind("total:measure", point, opener.tree(body, inner), opener.raw(f"{text[:start]} {measure}", bound))
-
-
-def _as_functions(opener: Opener, names: Iterable[str], point: Node, bound: Bound) -> Bound:
-    return {name: apply(f"call:{name} at", opener.name(name, bound), point) for name in names if name.isidentifier()}
-
-
-def _script(scripts: str, sign: str) -> str:
+def script_of(scripts: str, sign: str) -> str:
     found = next((token for token in outermost(scripts) if token[0] == sign), None)
     text = scripts[found.end() : group_end(scripts, found.end())].strip() if found else ""
     return text[1:-1].strip() if text.startswith("{") else text

@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from symcv.checking.manuscripts.facts import stem
-from symcv.checking.manuscripts.terms import Notation
+from symcv.checking.manuscripts.notation import Notation
 from symcv.checking.operators.trees import LINEAR, kind, letter_of
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, subterms
