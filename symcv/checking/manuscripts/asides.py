@@ -19,6 +19,10 @@ _GIVES_REASON = re.compile(r"by (?!(?:our |the )?(?:assum|hypo|defin|choice|cons
 _PASSES_ON = re.compile(  # from one value to others
     rf"(?:as for|from|holds for) ⋄|⋄ to\b|⋄ [^,;]*{wording.DISMISSES.pattern}[^,;]*[,;] (?:and|while|but|in|otherwise)"
 )
+_OF_OTHER_CLAIMS = re.compile(  # on what others have done, or on how good a bound is
+    r"\b(?:unlike|previous (?:\w+s|work)|prior work|with equality|(?:is|are) (?:sharp|tight|needed|necessary))\b"
+    r"|(?<!\bis )(?<!are )(?<!\bwe )(?<!have )(?<!\bbe )(?<!\bas )\bassumed(?: that)?$"
+)
 _PICKS = re.compile(r"\bthe (?:first|last|earliest|latest|least|\w+est|minim\w+|maxim\w+|number of|set of)[\w -]*$")
 _GUARDS = re.compile(r"^\W*(?:such that|with|(?:for|at|in|on) which|satisfying|where|when|that satisf\w+)$")
 _SPEAKS_OF = re.compile(
@@ -129,7 +133,12 @@ def _defines_anew(phrase: Phrase, here: Context) -> bool:
 def _is_remarked_on(phrase: Phrase, *, claimed: bool, is_first: bool) -> bool:
     """Whether it is an example, or a value that is put in afterwards."""
     is_example = not is_first and wording.EXAMPLE.search(phrase.lead)
-    if is_example or "intuition" in phrase.lead or wording.SETS_ASIDE.search(phrase.lead):
+    if (
+        is_example
+        or "intuition" in phrase.lead + phrase.trail
+        or _OF_OTHER_CLAIMS.search(phrase.lead)
+        or wording.SETS_ASIDE.search(phrase.lead)
+    ):
         return True
     if "case" in phrase.lead and wording.SETS_ASIDE.search(re.split("[,;.]", phrase.trail)[0]):
         return True

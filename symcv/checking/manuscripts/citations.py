@@ -1,4 +1,7 @@
-"""What a sentence does by citing a statement: it turns to its proof, puts it in force, or applies it."""
+"""What a sentence does by citing a statement: it turns to its proof, or puts an assumption in force.
+
+A cited lemma is no premise, since its hypotheses in words cannot be checked where it is applied.
+"""
 
 import re
 from dataclasses import replace
@@ -20,9 +23,7 @@ _TURNS_TO_PROOF = re.compile(
     r"\W*(?:(?:(?:now|next|finally|first|in this \w+),? )*we (?:(?:can|will|are|now|first|next|finally|ready to) )*"
     rf"(?:prove|(?:turn|return|proceed) to (?:the proof of|prove|proving))|of) {_STATEMENT}"
 )
-_APPLIES_A_STATEMENT = re.compile(
-    rf"\b(?:by|from|using|applying) {_STATEMENT}(?= *(?:[,.:⋄]|we\b|$))|{_STATEMENT} (?:gives|yields|implies|shows)"
-)
+_SPEAKS_OF_OTHERS = wording.any_of(r"(?:theorem|lemma|proposition) ref, (?:return|back) to the \w+, in turn")
 _PROVES_IT_AS_STATED = re.compile(r"(?:\bprov(?:e|ing)|proof (?:of|for)|^\W*of) (?:\w+ )?ref\W*(?:$|we\b)")
 
 
@@ -34,6 +35,8 @@ def note_what_is_proved(sentence: Sentence, scopes: Scopes, *, in_title: bool) -
         is_plain = len(re.findall(r"\bref\b", words)) == len(cited) == 1 and _PROVES_IT_AS_STATED.search(words)
         scopes.follow(Break("heading", "distant proof"))
         scopes.follow(Break("of", cited[0] if is_plain else ""))
+    elif scopes.here.kind == "document" and _SPEAKS_OF_OTHERS.search(words):
+        scopes.is_unclear |= any(scopes.labelled[number] is not scopes.theorem for number in cited) or not cited
 
 
 def adopt_assumptions(sentence: Sentence, words: str, scopes: Scopes) -> None:
@@ -45,10 +48,3 @@ def adopt_assumptions(sentence: Sentence, words: str, scopes: Scopes) -> None:
         if adopted and here.kind == "theorem" and (here.has_claim or here.last_prose):  # it is for one part
             here.part_conditions += adopted
             here.conditional_clauses += 2
-
-
-def recall_statement(sentence: Sentence, words: str, scopes: Scopes) -> None:
-    if _APPLIES_A_STATEMENT.search(words) and not wording.DENIAL.search(words):
-        for number in sentence.cited:
-            for line in scopes.claimed_in(number):
-                scopes.here.add(line)

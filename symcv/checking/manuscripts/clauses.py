@@ -19,7 +19,10 @@ from symcv.checking.manuscripts.wording import LOCAL, Role
 _SHORT = 25  # characters, in a side note
 _VALUE = re.compile(r"probability(?: of| is)?(?: at (?:most|least)| no (?:more|less) than)?$")
 _COUNTS = re.compile(r"there are$")
-_HAS_PARTS = re.compile(r"\((?:[a-d]|[iv]+)\) +(?:if|when|for)|only if|\biff\b|\b(if|when|for) ⋄ [^,⋄]{8,}\1 ⋄")
+_HAS_PARTS = re.compile(
+    r"\((?:[a-d]|[iv]+)\) +(?:if|when|for)|only if|\biff\b|otherwise|even (?:if|when|for)|⋄ , and .*(?:if|when|for) ⋄"
+    r"|\b(if|when|for) ⋄ [^,⋄]{8,}\1 ⋄"
+)
 _PIECEWISE = re.compile(r"\b(?:if|otherwise|when|else)\b")
 
 
@@ -48,6 +51,8 @@ class Clause:
             self._sort(group, introduced, narrowed)
         for phrase, said in stated_in(self.phrases, all_assumed=here.kind == "setting"):
             role = Role.SUPPOSE if phrase.role is Role.CLAIM else phrase.role
+            if role is Role.REASON and name_of(said.subject) in here.notation.partly_described:
+                continue
             narrowed.note(said, phrase.chain, Kind.LOCAL if role is Role.REASON else self._kind(phrase, role))
         local = self._add_facts(introduced, narrowed)
         for names, doubt, lasting in introduced.doubts + narrowed.doubts:
@@ -56,10 +61,15 @@ class Clause:
         if hedge := wording.HEDGE.search(self._without_values()):
             self._hedge(hedge[0])
         if here.kind == "theorem" and not self.claims:
+            conditions = (
+                [fact for fact in here.facts if fact.level == here.level]
+                if "otherwise" in self.words
+                else narrowed.facts
+            )
             if here.has_claim or here.has_concluded or _HAS_PARTS.search(self.words):  # suppose in addition
-                here.part_conditions += narrowed.facts
-                here.conditional_clauses += 2 * bool(narrowed.facts)
-            here.has_concluded |= bool(re.search(r"\bthen\b", self.words))
+                here.part_conditions += conditions
+                here.conditional_clauses += 2 * bool(conditions)
+        here.has_concluded |= here.kind == "item" and self.words.startswith("if ⋄")
         if len(self.claims) > len(self.denied):
             # A conditional part after another claim leaves it open which of them a proof is about.
             here.conditional_clauses += bool(local or here.conditional_clauses) + bool(local and here.has_claim)
@@ -200,6 +210,7 @@ class Clause:
             here.add(
                 replace(
                     fact,
+                    sure=fact.sure and not (piecewise and fact in local and "otherwise" in self.words),
                     lingers=lingers,
                     for_all=self.for_all if fact not in local else frozenset(),
                     is_occasional=bool(wording.OCCASIONAL.search(self.words)),

@@ -46,7 +46,11 @@ class Decision:
         try:
             if self._has_footing(step.statement, step.given.values()):
                 self.first = self._settle(step.statement, step.given.values(), self.notes)
-                if self.first.verdict is Verdict.PROVED:
+                if self.first.verdict is Verdict.PROVED and self._is_meant_elsewhere():
+                    self.outcome = self._checked(
+                        Verdict.UNDECIDED, "it is undefined where its definitions are said to lie"
+                    )
+                elif self.first.verdict is Verdict.PROVED:
                     self.outcome = self._checked(Verdict.PROVED)
                 elif self.first.verdict is Verdict.REFUTED and not self.is_opaque and not step.denial:
                     self.outcome = self._judge_failure(self.first)
@@ -54,6 +58,14 @@ class Decision:
                     self.outcome = self._as_written()
         except InputError as error:
             self.outcome = Skipped(*step.place, str(error), step.source)
+
+    def _is_meant_elsewhere(self) -> bool:
+        """As after `d = b^2 - c < 0`, where a claim on the root of d is on a complex number."""
+        step, places = self.step, {fact.place for fact in self.step.definitions}
+        bounds = [node for fact, node in step.possible.items() if fact.place in places]
+        if not (self.notes and bounds):
+            return False
+        return self._settle(step.statement, [*step.given.values(), *bounds], []).verdict is Verdict.ILL_POSED
 
     def _as_written(self) -> Checked | None:
         """With its definitions put in, a plain identity can grow out of reach."""
@@ -271,7 +283,7 @@ class Decision:
         return self._cited_as(self._shown(fact.node), fact.place)
 
     def _cited_as(self, text: str, place: Place) -> str:
-        return f"{text} ({place if place.file != self.step.place.file else f'line {place.line}'})"
+        return f"{text} ({place.cited_from(self.step.place)})"
 
     def _shown(self, node: Node) -> str:
         if self.step.surroundings.notation.said_by(node):

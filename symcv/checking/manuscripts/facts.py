@@ -44,6 +44,7 @@ class Fact:
     listed: tuple[str, ...] = ()  # the names that end a list, as in `a_1, ..., a_n > 0`, of which it is on the first
     level: int = 0  # how many scopes enclose it
     depth: int = 0  # of its section
+    block: object = None  # that it was stated in
 
     @property
     def is_type(self) -> bool:
@@ -94,11 +95,13 @@ class Context:
     block: Block = field(default_factory=Block)
     rank: int | None = None  # of the heading that opened it, where no environment did
     proves: "Context | None" = None
+    is_example: bool = False
     has_claim: bool = False
     has_concluded: bool = False  # in words
     last_display: Place | None = None  # of those that hold a relation which defines nothing
     sets_the_scene: bool = False  # in a section on notation, whose words on a variable last
     last_prose: str = ""  # the sentence before, if it has no formula
+    section_doubts: dict[int, Doubt] = field(default_factory=dict)  # on all that is in a section, by its depth
     standing_doubt: str = ""  # on all that follows
     has_two_epsilons: bool = False  # in its conditions
     conditional_clauses: int = 0  # how many of its claims come with conditions of their own
@@ -123,7 +126,7 @@ class Context:
 
     def add(self, fact: Fact) -> None:
         self.facts = [old for old in self.facts if old.node is not fact.node or old.kind is Kind.COMMENT]
-        self.facts.append(replace(fact, level=self.level, depth=self.depth))
+        self.facts.append(replace(fact, level=self.level, depth=self.depth, block=self.block))
         lines = [old for old in self.facts if old.kind is Kind.LINE]
         if len(lines) > _MOST_LINES:
             self.facts.remove(lines[0])
@@ -172,8 +175,12 @@ class Context:
             else f
             for f in self.facts
         ]
+        if doubt := self.doubts.pop("", None):
+            self.section_doubts[self.depth] = doubt
+        self.section_doubts = {outer: each for outer, each in self.section_doubts.items() if 0 < outer < depth}
+        if self.section_doubts:
+            self.doubts[""] = self.section_doubts[max(self.section_doubts)]
         self.depth = depth
-        self.doubts.pop("", None)
         self.part_conditions.clear()
         self.equations = {name: equation for name, equation in self.equations.items() if equation.defines}
 

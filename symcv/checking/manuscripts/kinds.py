@@ -10,6 +10,7 @@ from symcv.checking.manuscripts.notation import Notation, letters_of, name_of
 from symcv.checking.manuscripts.sentences import Phrase
 from symcv.checking.manuscripts.wording import ASSERTED, Role
 
+_ON_A_SET = re.compile(r"(?:be|is|are)\b.*(?:convex|concave|lipschitz|smooth|continuous) (?:on|in|over|near)\b")
 _INTO_VECTORS = re.compile(r"(?P<names>[^:]*):.*\\(?:to|rightarrow)\b.*\^.*")
 
 
@@ -26,7 +27,10 @@ def note(names: list[str], first: Phrase, last: Phrase, head: str, notation: Not
     if is_stated and wording.INDEPENDENT.match(last.trail) and not is_conditional:
         ends = [name.partition("_")[2] for name in names]
         is_whole = len(ends) == 1 or first.chain.text.rstrip().endswith("dots")
-        notation.independent |= {(*stems, *(() if is_whole else (ends[0], ends[-1])))}
+        has_gaps = len(ends) > 2 and ends[:2] not in (["0", "1"], ["1", "2"])
+        notation.independent |= set() if has_gaps else {(*stems, *(() if is_whole else (ends[0], ends[-1])))}
+    if _ON_A_SET.match(last.trail):
+        notation.partly_described |= frozenset(names)
     if wording.STRUCTURES.search(head):
         notation.structures |= frozenset(names)
     if first.is_condition and not first.chain.signs and wording.MAPS.search(head):

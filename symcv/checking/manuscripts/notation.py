@@ -64,6 +64,7 @@ class Notation:
     random: frozenset[str] = frozenset()
     structures: frozenset[str] = frozenset()  # groups, spaces and the like, whose members are not numbers
     maps: frozenset[str] = frozenset()  # functions that are named but not defined
+    partly_described: frozenset[str] = frozenset()  # functions that are said to be convex or the like on some set
     particular: frozenset[str] = frozenset()  # letters that stand for one chosen value, and so for no general index
     independent: frozenset[tuple[str, ...]] = frozenset()  # sequences of random variables: the letter, and any ends
     with_zero: frozenset[str] = frozenset()  # which of N and R_+ are said to hold 0

@@ -11,6 +11,7 @@ from symcv.checking.manuscripts.chains import CALL, COMPARISONS, Chain, argument
 from symcv.checking.manuscripts.clauses import Clause
 from symcv.checking.manuscripts.displays import chains_of
 from symcv.checking.manuscripts.doubts import doubts_on, second_thoughts
+from symcv.checking.manuscripts.elsewhere import Elsewhere
 from symcv.checking.manuscripts.facts import Context, Doubt, Equation, Fact, Kind
 from symcv.checking.manuscripts.introductions import recast_introductions
 from symcv.checking.manuscripts.notation import letters_of, name_of
@@ -28,6 +29,7 @@ from symcv.core.errors import InputError
 from symcv.core.tree import Node, apply
 from symcv.syntax.tokens import excerpt
 
+_LEADS_ON = wording.any_of("let, suppose, assume, consider, fix, following, under, ref, ^\\W*$")
 _LOOK_BACK = 3  # sentences
 _GIVES_CAUSE = re.compile(r"(?:since|because|that|using|^\W*as)$")
 
@@ -35,7 +37,9 @@ _GIVES_CAUSE = re.compile(r"(?:since|because|that|using|^\W*as)$")
 def read_manuscript(path: Path, root: Path | None = None) -> list[Step | Skipped]:
     reader = _Reader()
     for item in sentences_of(with_verbal_relations(chains_of(Walk(path, root or path.parent)))):
-        if isinstance(item, Break):
+        if isinstance(item, Break) and item.kind == "unread":
+            reader.elsewhere.pass_over(item.name)
+        elif isinstance(item, Break):
             reader.scopes.follow(item)
             reader.in_title = item.kind == "section" or (reader.in_title and item.kind == "paragraph")
         elif isinstance(item, Directive):
@@ -45,8 +49,9 @@ def read_manuscript(path: Path, root: Path | None = None) -> list[Step | Skipped
             reader.read(item)
         else:
             reader.found.append(item)
-    for step in reader.found:
-        if isinstance(step, Step) and any(number >= step.sentence for number in step.block.contradictions):
+    for step in (item for item in reader.found if isinstance(item, Step)):
+        step.doubts += reader.elsewhere.doubts_on(step)
+        if any(number >= step.sentence for number in step.block.contradictions):
             step.doubts.append(Doubt("it may be part of an argument by contradiction"))
     return reader.found
 
@@ -65,7 +70,7 @@ def _within_domains(here: Context, facts: list[Fact]) -> list[Fact]:
 
 class _Reader:
     def __init__(self) -> None:
-        self.scopes = Scopes()
+        self.scopes, self.elsewhere = Scopes(), Elsewhere()
         self.found: list[Step | Skipped] = []
         self.number = 0  # of the sentence
         self.recent: list[list[Step]] = []  # the steps of the last sentences
@@ -105,7 +110,8 @@ class _Reader:
         if self.in_title and wording.titles_a_range(words):
             here.doubt([""], f'its section is titled "{excerpt(words)}"', lasting=True)
         if self.in_title:
-            here.sets_the_scene = bool(wording.SETTINGS.search(words))
+            here.sets_the_scene = wording.titles_a_setting(words, is_subsection=here.depth > 1)
+        self.elsewhere.take(sentence, here)
         second_thoughts(sentence, words, self.recent)
         tone.take_in(sentence, words, here, opens_list=self.listing)
         if wording.BY_CONTRADICTION.search(words):
@@ -122,6 +128,7 @@ class _Reader:
         if not self.in_title:
             note_restrictions(sentence, words, here, self.recent)
         self.in_title = False
+        here.has_concluded |= bool(re.search(r"\bthen\b", words) or not (sentence.phrases or _LEADS_ON.search(words)))
         tone.close_contradiction(words, here)
         here.last_prose = "" if sentence.phrases else words
         self.recent = [*self.recent, [step for step in self.found[start:] if isinstance(step, Step)]][-_LOOK_BACK:]
@@ -153,7 +160,6 @@ class _Reader:
                 tone.leave_case(phrases[0].lead, self.here)
             else:
                 citations.adopt_assumptions(sentence, words, self.scopes)
-                citations.recall_statement(sentence, words, self.scopes)
             clause = Clause(phrases, words, asserts, self.here)
             if after_conditions and is_carried and phrases[0].chain.signs == ["="]:
                 clause.doubts.append("the rows may be the cases of a definition")
@@ -188,6 +194,7 @@ class _Reader:
     def _recast_conditions(self, sentence: Sentence) -> None:
         """What looks like a claim is a condition in a definition, an assumption, or a list of assumptions."""
         here = self.here
+        self.alternatives |= here.kind == "item" and bool(re.search(r"\bor\W*$", sentence.ending))
         if any(scope.kind == "setting" for scope in self.scopes.stack) or (self.listing and here.kind == "item"):
             for phrase in sentence.phrases:
                 if (self.alternatives and here.kind == "item") or wording.EXAMPLE.match(sentence.opening):

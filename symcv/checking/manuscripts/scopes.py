@@ -13,6 +13,7 @@ class Scopes:
     def __init__(self) -> None:
         self.stack = [Context()]
         self.theorem: Context | None = None  # the last one, for its proof
+        self.is_unclear = False  # whether the next proof may be of another
         self.labelled: dict[str, Context] = {}
         self.rank = _IN_THE_TEXT  # of the title that is being read
 
@@ -24,12 +25,14 @@ class Scopes:
         if mark.kind == "begin" and len(self.stack) < _DEEPEST:
             if mark.name == "theorem" and "proof" in self.here.kind:
                 self.end_heading(_IN_THE_TEXT)
+            elif "proof" in mark.name and self.here.kind == "theorem":
+                self.end_heading(_IN_THE_TEXT + 1)
             self._open(mark.name)
         elif mark.kind == "end":
             self._close_item()
             self.end_heading()
             self._close()
-        elif mark.kind == "heading" and (self.here.kind in ("document", "item") or self.here.rank is not None):
+        elif mark.kind == "heading" and len(self.stack) < _DEEPEST and self._takes_heading(mark.name):
             if mark.name == "distant proof":  # of another part
                 self.here.weaken(Kind.SUPPOSED)
             self.end_heading(self.rank)
@@ -39,8 +42,10 @@ class Scopes:
             self.rank = _PARAGRAPH_TITLE
             if self.here.rank == self.rank:
                 self.end_heading(self.rank)
-        elif mark.kind == "label":
-            self.labelled[mark.name] = self.here
+        elif mark.kind in ("label", "example"):
+            self.labelled[mark.name], self.here.is_example = self.here, mark.kind == "example"
+        elif mark.kind == "restated":
+            self.theorem, self.is_unclear = self.labelled.get(mark.name), False
         elif mark.kind == "of" and "proof" in self.here.kind:
             self._turn_to(self.labelled.get(mark.name))
         elif mark.kind == "item":
@@ -58,7 +63,14 @@ class Scopes:
             else:
                 self.here.weaken(Kind.LOCAL, Kind.SUPPOSED, level=self.here.level)
 
+    def _takes_heading(self, kind: str) -> bool:
+        here = self.here
+        return (
+            here.kind in ("document", "item") or here.rank is not None or (kind == "theorem" and "proof" in here.kind)
+        )
+
     def end_sentence(self) -> None:
+        self.is_unclear |= self.rank < _PARAGRAPH_TITLE and self.here.kind == "document"  # a new section has begun
         self.rank = _IN_THE_TEXT
 
     def is_proving(self, number: str) -> bool:
@@ -68,8 +80,9 @@ class Scopes:
         """Make the proof that has just begun one of this theorem, or of one that is not known."""
         rank = self.stack.pop().rank
         self.theorem = theorem if theorem and theorem.kind != "setting" else None
+        self.is_unclear = False
         self._open("proof" if self.theorem else "distant proof")
-        self.here.rank = rank
+        self.here.rank, self.is_unclear = rank, rank is None
 
     def assumed_in(self, number: str) -> list[Fact]:
         """The conditions of a cited assumption, unless words on it were not understood."""
@@ -79,15 +92,6 @@ class Scopes:
         return [
             f for f in cited.facts if f.level == cited.level and f.sure and f.kind is not Kind.LOCAL and not f.defines
         ]
-
-    def claimed_in(self, number: str) -> list[Fact]:
-        """The lines of a cited statement, each under all its hypotheses. None serves in its own proof."""
-        cited = self.labelled.get(number)
-        if not cited or cited.kind != "theorem" or cited in self.stack or self.is_proving(number) or "" in cited.doubts:
-            return []
-        own = [fact for fact in cited.facts if fact.level == cited.level]
-        lasting = frozenset(f.node for f in own if f.kind in (Kind.INTRODUCED, Kind.SUPPOSED))
-        return [replace(fact, under=fact.under | lasting) for fact in own if fact.kind is Kind.LINE]
 
     def end_heading(self, rank: int = 0) -> None:
         """Close what headings have opened. A proof goes on under a heading of a lower rank than its own."""
@@ -99,7 +103,7 @@ class Scopes:
             self._close_item()
         here = self.here
         here.last_prose = ""
-        if here.rank is not None and "proof" not in here.kind and here.has_claim:
+        if here.rank is not None and "proof" not in here.kind and (here.has_claim or here.has_concluded):
             self._close()
         elif here.kind == "document":
             here.end_paragraph()
@@ -109,7 +113,10 @@ class Scopes:
 
     def _open(self, kind: str) -> None:
         outer = self.here
+        if kind == "proof" and self.is_unclear and self.theorem:
+            kind = "distant proof"
         if kind == "proof" and self.theorem:
+            self.is_unclear = True  # as it now has its proof
             inner = self.theorem.inner(kind)
             inner.drop(Kind.LINE, level=self.theorem.level)
             inner.unread_lines = dict(outer.unread_lines)
@@ -141,8 +148,11 @@ class Scopes:
             inner = outer.inner(kind)
             if kind not in ("list", "item") and outer.kind == "document":
                 inner.drop(Kind.LOCAL)
+            if (
+                kind in ("theorem", "aside") and outer.rank is not None
+            ):  # it may be more general than what is being proved
+                inner.facts = [replace(f, sure=False) if f.place in outer.hypotheses else f for f in inner.facts]
             if kind == "distant proof":
-                self.theorem = None
                 inner.doubt([""], "the hypotheses of the statement that is being proved were not found", lasting=True)
             if kind == "open":
                 inner.doubt([""], "it is put as a question or a conjecture, or its title qualifies it", lasting=True)
@@ -164,7 +174,8 @@ class Scopes:
         outer.notation.variables |= inner.notation.variables & inner.commented
         outer.commented |= inner.commented
         if inner.kind in ("theorem", "open"):
-            self.theorem = inner
+            awaits_proof = self.theorem is not None and not self.is_unclear
+            self.theorem, self.is_unclear = inner, inner.is_example and awaits_proof
         elif inner.kind in ("item", "list", "setting"):
             _hand_on(inner, outer, [fact for fact in new if fact.kind is not Kind.LINE])
 
@@ -173,7 +184,7 @@ def _hand_on(inner: Context, outer: Context, new: list[Fact]) -> None:
     """A list of conditions sets the scene for what follows. An item with a claim keeps its conditions to itself."""
     outer.has_claim |= inner.has_claim and inner.kind != "setting"
     outer.conditional_clauses += inner.conditional_clauses
-    if inner.kind == "item" and inner.has_claim:
+    if inner.kind == "item" and (inner.has_claim or inner.has_concluded):
         outer.part_conditions += new
         outer.conditional_clauses += 2 * bool(new)
         return

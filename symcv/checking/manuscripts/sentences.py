@@ -114,14 +114,19 @@ def _split(items: Iterable[Item]) -> Iterator[Sentence | Break | Directive | Ski
         if isinstance(item, Words):
             text = wording.spelt_out(item.text)
             if fresh and (heading := wording.HEADING.match(text.strip())):
-                kind = next(name for name in ("distant", "proof", "theorem", "setting", "open") if heading[name])
-                yield Break("heading", "distant proof" if kind == "distant" else kind)
-                yield from (Break("of", number) for number in _OF_ONE.findall(heading["distant"] or ""))
+                yield from _opened_by(heading)
                 text = text.strip()[heading.end() :] + " "
             if phrases and not words.strip() and re.match(r"\s*(?:[+=<>/^]|-\s*[0-9])", text):
                 phrases[-1].chain.flaw = "the formula seems to go on outside its dollar signs"
             for stops, part in enumerate(_FULL_STOP.split(text)):
                 yield from finish() if stops else ()
+                if (
+                    not (phrases or words.strip())
+                    and (heading := wording.HEADING.fullmatch(part.strip()))
+                    and re.search(r"[0-9]\.$", heading[0])
+                ):
+                    yield from _opened_by(heading)
+                    continue
                 words += _CITED.sub("", part)
                 cited += _CITED.findall(part)
         elif isinstance(item, Chain):
@@ -152,6 +157,12 @@ def _split(items: Iterable[Item]) -> Iterator[Sentence | Break | Directive | Ski
             yield item
         fresh = isinstance(item, Break | Directive)
     yield from finish()
+
+
+def _opened_by(heading: re.Match[str]) -> Iterator[Break]:
+    kind = next(name for name in ("distant", "proof", "theorem", "setting", "open") if heading[name])
+    yield Break("heading", "distant proof" if kind == "distant" else kind)
+    yield from (Break("of", number) for number in _OF_ONE.findall(heading["distant"] or ""))
 
 
 def _is_blank(item: Item) -> bool:
@@ -202,7 +213,7 @@ def clauses(sentence: Sentence) -> Iterator[list[Phrase]]:
             clause, claimed, qualified = [], False, False
         clause.append(phrase)
         qualified = qualified or (claimed and phrase.role in (Role.ALL, Role.IF) and bool(phrase.chain.signs))
-        claimed = claimed or (phrase.is_claim and phrase.role is not Role.REASON)
+        claimed = claimed or (phrase.is_claim and (phrase.role is not Role.REASON or "then" in phrase.lead))
     yield clause
 
 

@@ -32,6 +32,9 @@ class Place(NamedTuple):
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
 
+    def cited_from(self, other: "Place") -> str:
+        return f"line {self.line}" if self.file == other.file else str(self)
+
 
 class Token(NamedTuple):
     """A command, a run of letters, a space, `PARAGRAPH`, a comment for symcv, or one other character."""

@@ -15,6 +15,10 @@ _CASES = (Kind.LOCAL, Kind.SUPPOSED)
 _EUCLIDEAN = re.compile(r"euclid|hilbert|inner product|(?:ell|[lL])\s*[_^]\s*\{?2")
 _NORM = re.compile(r"(?:\\?\||\\lVert)\s*(?:\\cdot|\w)\s*(?:\\?\||\\rVert)(?:\s*_.*)?|\\langle.*\\rangle")
 _OWN_NORM = re.compile(r"(?:⋄|sup|\bmax\w*|any|arbitrary|general|normali[sz]ed|weighted|uniform)[ -]+(?:semi)?norms?\b")
+_ENDS_A_CASE = re.compile(  # the title of the next part, or words that dismiss this one
+    r"(?!(?:we|it|let|fix|then)\b)[a-z-]+(?: [a-z-]+)?\.+|then [\w ]*(?:trivial|obvious|nothing to prove|are done)\."
+)
+_LIFTS = re.compile(r"no longer assume|\b(?:relax|drop|remove|lift) (?:the|this|our) (?:\w+ )?assumption|to general ⋄")
 _SETS_REGIME = re.compile(r"\bwe (?:work|are|stay) in [\w -]*regime|\bunits (?:in which|where|such that)|natural units")
 _AIMS = re.compile(r"\b(?:for|towards?|by|to|seeking)\b[\w ]*$")
 _WIDENS = re.compile(
@@ -66,7 +70,7 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
         notation.marks.add("inner product")
     if names_the_norm and not _EUCLIDEAN.search(sources):
         notation.marks.add(
-            "operator norm" if re.search("spectral|operator", words) and "_2" in sources else "other norm"
+            "other 2-norm" if re.search("spectral|operator", words) and "_2" in sources else "other norm"
         )
     named = (p for p in sentence.phrases if p.role is Role.LET and p.chain.signs in ([], ["="], [":="]))
     redefines = any(_NORM.fullmatch(p.chain.sides[0]) and not p.chain.sides[-1].isdigit() for p in named)
@@ -74,6 +78,8 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
         _OWN_NORM.search(words) and not re.search(r"(?:ell|[lL])\s*_\s*\{?2", sources)
     ):
         notation.marks.add("own norm")
+    if "sobolev" in words and re.search(r"(?:\||Vert)\s*_\s*\{?2", sources):
+        notation.marks.add("other 2-norm")
     if wording.GEOMETRY.search(words):
         notation.not_numbers |= {
             name for name in letters_of(*(p.chain.text for p in sentence.phrases)) if name.isupper()
@@ -107,8 +113,16 @@ def _turn(sentence: Sentence, words: str, here: Context) -> None:
             ended += [fact for fact in here.facts if fact.defines and fact.level == here.level]
         _release(ended, excerpt(shift[0]), here)
     _free_variables(sentence, words, here)
-    if wording.OPENS_A_PART.match(sentence.opening) and here.has_claim:
-        _release([fact for fact in here.facts if fact.kind in _CASES and fact.level == here.level], "", here)
+    if (ending := _ENDS_A_CASE.fullmatch(words)) or wording.OPENS_A_PART.match(sentence.opening):
+        own = (fact for fact in here.facts if fact.level == here.level and fact.place not in here.hypotheses)
+        is_under_way = here.has_claim or here.kind != "theorem"
+        ended = [fact for fact in own if is_under_way and (fact.kind in _CASES or _is_chosen(fact, here))]
+        _release(ended, excerpt(words) if ending else "", here)
+    if found := _LIFTS.search(words):
+        here.doubt(
+            [name for f in here.facts if f.kind is Kind.STANDING for name in f.subjects], f'the text says "{found[0]}"'
+        )
+        here.weaken(Kind.STANDING, Kind.SUPPOSED)
     if found := wording.REVERSES.search(words):
         _release([fact for fact in here.facts if fact.level >= here.level - 1 and fact.level], found[0], here)
 
@@ -129,7 +143,15 @@ def _free_variables(sentence: Sentence, words: str, here: Context) -> None:
         for name in names:
             here.notation.functions.pop(name, None)
             here.equations.pop(name, None)
+        here.notation.independent = frozenset()
+        said = [f for f in here.facts if here.notation.said_by(f.node)]
+        _release([f for f in said if not names or here.notation.letters(f.node) & names], "", here)
         _release([f for f in here.facts if f.subjects & names or (f.kind is Kind.LINE and names)], found[0], here)
+
+
+def _is_chosen(fact: Fact, here: Context) -> bool:
+    """A value for a variable that has a range, as in `take x = 1`."""
+    return _is_value(fact) and any(fact.defines in other.subjects for other in here.facts if not other.defines)
 
 
 def _is_value(fact: Fact) -> bool:
@@ -170,7 +192,7 @@ def _conditions_in_words(sentence: Sentence, words: str, here: Context, opens_li
                 [""],
                 f'the text says "{excerpt(unread)}"',
                 lasting=is_standing,
-                only_narrows="case" not in unread and "otherwise" not in unread,
+                only_narrows=not re.search("case|otherwise" + "|^suppose" * ("proof" in here.kind), unread),
             )
     # Numbers that count or describe one thing, as in `n vertices and m edges`, may depend on one another.
     described = [p for p in sentence.phrases if wording.COUNTED.match(p.trail) and not p.chain.displayed]

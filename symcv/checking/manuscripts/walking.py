@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -24,8 +25,19 @@ class Math(NamedTuple):
 
 
 class Break(NamedTuple):
-    kind: str  # paragraph, title, item, section, heading, begin, end, label, or `of` for the statement that is proved
-    name: str = ""  # a section's command, the kind of an environment, or the number of a statement
+    """A turn in the text's structure.
+
+    | Kind | Name |
+    |---|---|
+    | `paragraph`, `title` (of a paragraph), `item` | none |
+    | `section` | its command |
+    | `begin`, `end`, `heading` | the kind of the environment |
+    | `label`, `example`, `restated`, `of` (what a proof is of) | the number of a statement |
+    | `unread` | the formulas of an algorithm or a table |
+    """
+
+    kind: str
+    name: str = ""
 
 
 class Directive(NamedTuple):
@@ -41,6 +53,14 @@ _LAYOUT = re.compile(
     r"document|center|flush.*|subequations|quot.*|minipage|small|footnotesize|.*box|.*framed|shaded|multicols|appendi.*"
 )
 _PICTURES = re.compile(r"tikz.*|picture|algorithm.*|thebibliography|axis|tabular.?")
+_SETS_A_VALUE = re.compile(r"[<>=]|\\(?:[lg]eq?|in|gets|leftarrow)\b")
+_KINDS = {
+    "open": "^(?:conj|question|counter)",
+    "setting": "^(?:def|as[smp]|hyp|notation|convention|condition|set)",
+    "aside": "^(?:figure|table|abstract|frame|rem|note)",
+    "list": "itemize|enum|description|list",
+    "proof": "proof|^pf|solution|sketch",
+}
 _INCLUDES = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport")
 _SECTIONS = re.compile(r"\\(part|chapter|(sub)*section)")
 _UNSPOKEN = re.compile(
@@ -48,8 +68,11 @@ _UNSPOKEN = re.compile(
     r"|(new)?theoremstyle|setlength|setcounter|todo|sout|tag)"
 )
 _REFERENCES = re.compile(r"\\([cC]|eq|auto|page|v)?ref|\\cite[a-z]*")
-_NAMES_A_STATEMENT = re.compile(r"ref\b|[0-9]|\bof the (?:first|second|main|previous|theorem|proposition|coroll)")
-_QUALIFIES = re.compile(r"\b(?:false|wrong|incorrect|fallac|counter)|[<>]|\\[lg]eq?\b|ref\b|restat", re.IGNORECASE)
+_NAMES_A_STATEMENT = re.compile(r"ref\b|[0-9]|\bof (?!(?:the )?(?:[Pp]roof|[Ll]emma\W*$|[Cc]laim\W*$))|continued")
+_NAMES_ONE = re.compile(r"(?:(?!ref\b|[Cc]onverse).)*ref\s*\{([^{}]*)\}[\s.}]*(?:[(:].*)?", re.DOTALL)
+_QUALIFIES = re.compile(
+    r"\b(?:false|wrong|incorrect|fallac|counter)|[<>]|\\[lg]eq?\b|ref\b|restat|continued", re.IGNORECASE
+)
 _CLOSERS = {"$": "$", r"\(": r"\)", r"\[": r"\]"}
 
 
@@ -60,7 +83,9 @@ class Walk:
         self.open_files: list[tuple[Path, int]] = []  # each with the number of tokens that wait behind it
         self.includes = 0
         self.labels: dict[str, str] = {}  # the number of each statement that has one
-        self.awaits_label = False
+        self.restated: dict[str, str] = {}  # the same, by the command that prints it again
+        self.serial = count()
+        self.awaited = ""  # the number of the statement that a label would belong to
         self.printed_as: dict[str, str] = {}  # the words that stand over the environments that were declared
         self._open(path)
 
@@ -115,9 +140,13 @@ class Walk:
             name, _ = spelt(stream.argument()), stream.optional()
             self.printed_as[name] = spelt(stream.argument())
             stream.optional()
-        elif text == r"\label" and self.awaits_label:
-            self.awaits_label = False
-            yield Break("label", self.labels.setdefault(spelt(stream.argument()), str(len(self.labels))))
+        elif text == r"\label" and self.awaited:
+            self.labels[spelt(stream.argument())], self.awaited = self.awaited, ""
+        elif text in self.restated:
+            stream.accept("*")
+            yield Break("restated", self.restated[text])
+        elif text in (r"\proof", r"\endproof"):
+            yield Break("begin" if text == r"\proof" else "end", "proof")
         elif _UNSPOKEN.fullmatch(text) or _REFERENCES.fullmatch(text):
             stream.accept("*")
             stream.optional(), stream.optional()
@@ -143,28 +172,32 @@ class Walk:
                 self.stream.argument()
             yield from self._math(token, name, name)
         elif begins and _PICTURES.fullmatch(name.rstrip("*")):
+            inside = []
             while (inner := self.stream.take()) and (inner.text != r"\end" or spelt(self.stream.argument()) != name):
-                pass
+                inside.append(inner)
+            if formulas := [each for each in spelt(inside).split("$")[1::2] if _SETS_A_VALUE.search(each)]:
+                yield Break("unread", " ".join(formulas))
         elif not _LAYOUT.fullmatch(name):
             name = self.printed_as.get(name, name).lower()
-            kind = "proof" if re.search("proof|^pf|solution", name, re.IGNORECASE) else "theorem"
-            kind = "list" if re.search("itemize|enum|description|list", name) else kind
-            kind = "aside" if re.match("figure|table|abstract|frame|rem|note", name) else kind
-            kind = "setting" if re.match("def|as[smp]|hyp|notation|convention|condition", name, re.IGNORECASE) else kind
-            kind = "open" if re.match("conj|question|counter", name, re.IGNORECASE) else kind
-            self.awaits_label = begins and kind in ("theorem", "setting", "open")
-            if begins and kind == "proof":
-                title = spelt(
-                    self.stream.optional() or (self.stream.argument() if name.endswith(("fof", "for")) else [])
-                )
-                kind = "distant proof" if _NAMES_A_STATEMENT.search(title) else kind
-                labels = re.findall(r"ref\s*\{([^{}]*)\}", title)
-                labels = labels if len(labels) == 1 and "converse" not in title.lower() else []
-                yield from [Break("begin", kind), *(Break("of", number) for number in self._numbers(",".join(labels)))]
-                return
-            title = spelt(self.stream.optional() or []) if begins else ""
-            kind = "open" if _QUALIFIES.search(title) or wording.titles_a_range(title) else kind
-            yield Break("begin" if begins else "end", kind)
+            kind = next((kind for kind, pattern in _KINDS.items() if re.search(pattern, name)), "theorem")
+            self.awaited = str(next(self.serial)) if begins and kind in ("theorem", "setting", "open") else ""
+            yield from self._proof(name) if begins and kind == "proof" else self._other(name, kind, begins=begins)
+
+    def _proof(self, name: str) -> Iterator[Break]:
+        title = spelt(self.stream.optional() or (self.stream.argument() if name.endswith(("fof", "for")) else []))
+        yield Break("begin", "distant proof" if _NAMES_A_STATEMENT.search(title) else "proof")
+        if one := _NAMES_ONE.fullmatch(title):
+            yield from (Break("of", number) for number in self._numbers(one[1]))
+
+    def _other(self, name: str, kind: str, *, begins: bool) -> Iterator[Break]:
+        title = spelt(self.stream.optional() or []) if begins else ""
+        is_qualified = _QUALIFIES.search(title) or wording.titles_a_range(title) or name.startswith("rep")
+        yield Break("begin" if begins else "end", "open" if is_qualified else kind)
+        if begins and name.startswith("restatable"):
+            self.stream.argument()
+            self.restated["\\" + spelt(self.stream.argument())] = self.awaited
+        if self.awaited:
+            yield Break("example" if name.startswith("exa") else "label", self.awaited)
 
     def _numbers(self, labels: str) -> list[str]:
         return [self.labels[label.strip()] for label in labels.split(",") if label.strip() in self.labels]

@@ -94,11 +94,12 @@ ANNOUNCES = re.compile("suppos|assum|prove|argue|proof|deny")
 CONDITIONAL = any_of("""if, when, whenever, provided, as long as, assum(?:e|ed|ing|ptions?), suppos(?:e|ing), cases?,
     under, hypothes[ie]s, conditions?, wlog, restrict(?:ed|ing)?, by symmetry, normali[sz](?:e|ed|ing|ation),
     rescal(?:e|ing)""")
-FOR_A_WHILE = any_of(r"(?:this|the) (?:\w+ )?(?:proof|(?:sub)?section|paragraph|example)")
+FOR_A_WHILE = any_of(r"(?:this|the) (?:\w+ )?(?:proof|(?:sub)?section|chapter|paragraph|example)")
 SWITCHES = any_of(r"""if not, else, instead, opposite, reversed?(?! the), violated, fails, not the case, suppose not,
     general(?!ity), arbitrary, any (?!case)(?:other )?[a-z]+, vary, induct(?:ion|ive) step, claim holds, remains to,
     by induction, back to, ⇐, other direction, next case""")
-SETTINGS = any_of("notations?, set-?up, setting, preliminaries, assumptions, conventions, model, definitions")
+_SETTINGS = any_of("notations?, set-?up, setting, assumptions, conventions, model, definitions")
+_EXPERIMENTS = any_of(r"experiment\w*, simulations?, numerical, empirical, implementation, training, evaluation")
 STANDING = any_of("""throughout, henceforth, always, from now on, in the sequel, in what follows, in the following,
     (?:this|the whole|the rest of the|the entire) (?:paper|note|notes|article|chapter|section)""")
 CONSEQUENCE = any_of("""then, hence, thus, so, therefore, consequently, whence, ⇒, impl(?:y|ies), follows, gives,
@@ -136,7 +137,7 @@ RENEWS = any_of(
 )
 REVERSES = any_of(
     "contrapositive, contraposition, converse(?:ly)?, (?:other|reverse|opposite) (?:direction|implication), "
-    "stronger statement"
+    "stronger statement, sharpness, tightness"
 )
 EXAMPLE = any_of("for (?:example|instance), typically, usually, such as")
 ALTERNATIVES = any_of("one of(?: the following)?(?= *$|.*:| the following), either(?! case| way)")
@@ -264,7 +265,8 @@ SHIFTS_SCENE = re.compile(
 TYPES = any_of("""(?:strictly )?positive, non-? ?negative, (?:strictly )?negative, non-? ?positive, non-? ?zero,
     integers?, whole numbers?, natural(?: numbers?)?, reals?""")
 HEADING = re.compile(
-    r"\W*(?:[0-9.]+ +)?(?:(?P<proof>proof)(?P<distant>\.? of [^.]*(?:\.[0-9]+)*)?"
+    r"\W*(?:[0-9.]+ +)?(?:(?P<proof>(?:sketch of (?:the )?)?proof(?: (?:idea|sketch|outline))?)"
+    r"(?P<distant>\.? of [^.]*(?:\.[0-9]+)*)?"
     r"|(?P<theorem>theorem|lemma|proposition|corollary|claim|fact"
     r"|example|remark|exercise|problem)|(?P<setting>definition|assumption)|(?P<open>conjecture|question))"
     r"(?: +[a-z]?\.?[0-9]+(?:\.[0-9]+)*)?(?: *\((?:[^()]|\([^()]*\))*\))? *(?:[.:]|$)",
@@ -317,6 +319,12 @@ def unrecognised(words: str) -> str:
 
 def titles_a_range(title: str) -> bool:
     return bool(_TITLES_A_RANGE.search(title.lower().replace("-", " ")))
+
+
+def titles_a_setting(title: str, *, is_subsection: bool) -> bool:
+    """One for the whole text. That of a subsection may be for its section only, unless it is on notation."""
+    is_local = _EXPERIMENTS.search(title) or (is_subsection and not re.search("notation|convention", title))
+    return bool(_SETTINGS.search(title)) and not is_local
 
 
 def adopts(words: str) -> bool:

@@ -19,15 +19,18 @@ def of_sequences(atoms: list[Node], normal: Normal) -> Iterator[Node]:
         random = _random_in(body, outcome)
         stated = {op for op, ends in normal.space.independent if ends in ((), over.parts) or over.is_unnamed}
         is_one = len(random) == 1 and all(call.op in stated and call.args[0] is point for call in random)
-        return is_one and all({OUTCOME.value, outcome.value}.isdisjoint(part.variables) for part in over.parts)
+        return (
+            is_one
+            and over.is_finite
+            and all({OUTCOME.value, outcome.value}.isdisjoint(part.variables) for part in over.parts)
+        )
 
     for each in (each for each in atoms if kind(each) == "times" and each.args[0].op == _MEAN.op):
         if is_own(body := body_at(body_at(each, point), outcome), over := range_of(each)):
             yield apply("=", each, _MEAN.over(outcome, over.over(point, body)))
     for each in (each for each in atoms if each.op == _MEAN.op and each.args[0].op == "pow"):
         total, exponent = body_at(each, outcome).args
-        is_finite_sum = kind(total) == "total" and range_of(total).is_finite
-        if exponent.rational == 2 and is_finite_sum and is_own(body := body_at(total, point), range_of(total)):
+        if exponent.rational == 2 and kind(total) == "total" and is_own(body := body_at(total, point), range_of(total)):
             spread = _MEAN.over(outcome, body**2) - _MEAN.over(outcome, body) ** 2
             yield apply("=", each, _MEAN.over(outcome, total) ** 2 + range_of(total).over(point, spread))
 

@@ -89,7 +89,10 @@ def _norms(terms: list[Node], norms: list[Node], normal: Normal) -> Iterator[Nod
                 yield apply("<=", whole, add(apply("abs", w.tree) * p for w, p in zip(weights, parts, strict=True)))
     yield from _of_matrices(norms, normal)
     used = {norm.op for norm in norms}
-    duals = {pair for pair in (*_DUALS, *((op, op) for op in normal.space.euclidean)) if used >= set(pair)}
+    has_matrix = any(letter_of(each)[:1].isupper() for norm in norms for each in normal.coordinates(norm.args[0]))
+    duals = {
+        pair for pair in (*_DUALS * (not has_matrix), *((op, op) for op in normal.space.euclidean)) if used >= set(pair)
+    }
     for inner in (each for each in terms if kind(each) == "inner" and each.args[0] is not each.args[1]):
         for first, second in sorted({order for pair in duals for order in permutations(pair)}):
             size = apply(first, inner.args[0]) * apply(second, inner.args[1])

@@ -155,6 +155,6 @@ def _members(search: Search, node: Node, goal: Node, given: Given) -> Iterator[N
         ends += [each.args[0].args[0] for each in given if each.args[0].op == "call:∈"]
         conditions = () if is_unconfined(node) else tuple(over.conditions(point))
         body = Premise(body_at(node, point), conditions, frozenset({point.value}))
-        for each in (*body.instances(calls_in(goal), ()), *(body.changed({point: end}) for end in ends)):
+        for each in (*body.instances(calls_in(goal), {}), *(body.changed({point: end}) for end in ends)):
             if point.value not in each.node.variables and search.meets(each.conditions, given):
                 yield each.node

@@ -1,6 +1,6 @@
 """Definitions, and facts that hold for every index, argument or outcome."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
@@ -10,6 +10,7 @@ from symcv.core.tree import Node, apply, subterms, variable
 
 WEAK = {"<": "<=", ">": ">=", "<=": "<=", ">=": ">=", "=": "="}
 _MOST_INSTANCES = 12
+_COUNTERS = frozenset("ijkmn")  # they are whole, whether or not that is said
 Values = dict[Node, Node]
 
 
@@ -25,7 +26,8 @@ class Premise:
         """Whether it is an equation that can be put in for its left side."""
         left, *rest = self.node.args
         is_named = left.op == "variable" or kind(left) == "call"
-        return self.node.op == "=" and is_named and not self.conditions and left not in subterms(*rest)
+        is_for_some = self.conditions or (self.for_all & _COUNTERS and not letter_of(left).endswith("_"))
+        return self.node.op == "=" and is_named and not is_for_some and left not in subterms(*rest)
 
     @property
     def recurs(self) -> bool:
@@ -41,13 +43,16 @@ class Premise:
     def changed(self, values: Values) -> "Premise":
         return replace(self, node=put(self.node, values), conditions=tuple(put(c, values) for c in self.conditions))
 
-    def instances(self, calls: list[Node], points: Container[Node]) -> Iterator["Premise"]:
+    def instances(self, calls: list[Node], points: Mapping[Node, Range]) -> Iterator["Premise"]:
         """Those that speak of the given calls. `points` are the variables of the binders that have been opened."""
         patterns = [each for each in subterms(self.node) if kind(each) == "call"]
+        continuous = {point.value for point, over in points.items() if over.name not in ("run", "set", "endless")}
         choices = {}
         for name in sorted((self.for_all | self.for_each) & free_variables(self.node)):
             matches = dict.fromkeys(value for a in patterns for b in calls for value in _values_of(name, a, b))
             allowed = [value for value in matches if name in self.for_all or value in points]
+            if name in _COUNTERS:
+                allowed = [value for value in allowed if value.variables.isdisjoint(continuous)]
             choices[variable(name)] = list(dict.fromkeys([*allowed, *[variable(name)] * (name[-1] != "'")]))
         is_general = all(name.value[-1] == "'" for name in choices)  # then it says nothing of one point taken twice
         chosen = (each for each in product(*choices.values()) if not is_general or len(set(each)) == len(each))

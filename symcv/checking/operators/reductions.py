@@ -36,10 +36,14 @@ def in_terms_of_operators(goal: Node, given: Given) -> Node:
 def by_cases(search: Search, goal: Node, given: Given, depth: int) -> bool:
     """Each indicator is 1 or 0. A case that cannot occur needs no proof, as long as some case can."""
     form = search.normal(given).shallow(goal)
-    events = [each for each in operators(form) if kind(each) == "holds"]
+    events = _indicators(form)
     if not 0 < len(events) <= _MOST_EVENTS:
         return False
-    events += [each for each in operators(*given) if kind(each) == "holds" and each not in events][:_MOST_EVENTS_GIVEN]
+    events += [each for each in _indicators(*given) if each not in events][:_MOST_EVENTS_GIVEN]
+    joined = (term for term in subterms(goal, form, *given) if term.op in ("mul", "max"))
+    has_guard = any(sum(bool(_indicators(arg)) for arg in term.args) > 1 for term in joined)
+    if has_guard and not all(search.meets(where_defined(event), given) for event in (*events, *_indicators(goal))):
+        return False  # where a guarded term is undefined, neither its relation nor the opposite holds
     on_all = add(event.args[0] for event in events)
     proved = False
     for outcomes in product((ONE, ZERO), repeat=len(events)):
@@ -53,6 +57,10 @@ def by_cases(search: Search, goal: Node, given: Given, depth: int) -> bool:
         elif search.verdict(apply("<=", on_all, on_all), known) is not None:
             return False
     return proved
+
+
+def _indicators(*roots: Node) -> list[Node]:
+    return [each for each in operators(*roots) if kind(each) == "holds"]
 
 
 def by_sign(search: Search, goal: Node, given: Given, depth: int) -> bool:

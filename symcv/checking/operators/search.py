@@ -11,7 +11,7 @@ from symcv.checking.operators.normal import Normal, Space
 from symcv.checking.operators.premises import WEAK, Premise, averaged, calls_in
 from symcv.checking.operators.trees import Range, binds, body_at, fresh, is_trivial, kind, operators, range_of
 from symcv.core.errors import InputError
-from symcv.core.tree import Node, apply
+from symcv.core.tree import ZERO, Node, apply
 from symcv.core.verdicts import Verdict
 from symcv.kernel.claims import Claim
 from symcv.prover.decide import OutOfTime
@@ -45,7 +45,9 @@ class Search:
         if goal.op not in WEAK:
             return False
         try:
-            given = self.with_instances(goal, (*_surely_defined(goal), *forwards(goal)))
+            from_zero = {each.node.args[each.node.op == "<="] for each in premises if _is_from_zero(each.node)}
+            usual = (each for each in forwards(goal) if each.op != ">=" or each.args[0] not in from_zero)
+            given = self.with_instances(goal, (*_surely_defined(goal), *usual))
             if at_a_glance:
                 return self.follows(goal, given)
             goals = dict.fromkeys([goal, reductions.in_terms_of_operators(goal, given)])
@@ -114,6 +116,11 @@ class Search:
                 raise InputError("an inner sum may run backwards")
             known += (each,)
         return point, (*known, *(each for body in bodies for each in (apply("=", body, body), *_surely_defined(body))))
+
+
+def _is_from_zero(node: Node) -> bool:
+    """As `n >= 0` is, which lets a sum from 1 to n be empty."""
+    return node.op in ("<=", ">=") and node.args[node.op == ">="] is ZERO
 
 
 def _surely_defined(node: Node) -> list[Node]:

@@ -89,10 +89,8 @@ class Reading:
         for position, equation in enumerate(self.problem.equations, len(facts)):
             with suppress(InputError):
                 found.append(Source(position, self._of_equation(equation), not equation.defines, equation.defines))
-        restated = {
-            source for source in found if source.is_line and set(source.premise.node.args) == set(self.goal.args)
-        }
-        return linked(self.goal, [source for source in found if source not in restated])
+        others = [s for s in found if not s.is_line or set(s.premise.node.args) != set(self.goal.args)]
+        return linked(self.goal, others)
 
     def _of_fact(self, fact: Fact) -> Iterator[Premise]:
         said = self.opener.notation.said_by(fact.node)
@@ -100,7 +98,7 @@ class Reading:
             yield self._of_relation(self.tree(fact.node), fact)
             return
         for relation, conditions in meanings(said, self.opener, self.goal):
-            premise, points = self._of_relation(relation, fact), {each.value for each in POINTS} & relation.variables
+            premise, points = self._of_relation(relation, fact), relation.variables & {x.value for x in POINTS}
             yield replace(premise, conditions=premise.conditions + conditions, for_all=premise.for_all | points)
 
     def _of_list(self, premise: Premise, listed: tuple[str, ...]) -> Iterator[Premise]:
@@ -148,11 +146,7 @@ class Reading:
         general = (self.indices - range_letters(self.goal, ":run")) | stepping
         for_each = (indices & general) - for_all - self.opener.notation.particular
         in_force = {f.node: self.tree(f.node) for f in self.problem.facts if f.kind is not Kind.LINE and not f.under}
-        ranges = [
-            each
-            for each, tree in in_force.items()
-            if tree.variables & (for_all | for_each) and (not operators(tree) or tree.args[0].op == "call:∈")
-        ]
+        ranges = [each for each, tree in in_force.items() if _gives_range(tree, for_all | for_each)]
         if is_everywhere and {stem(letter_of(call)) for call in calls}.isdisjoint(map(stem, self.opener.drawn)):
             for_all |= {OUTCOME.value}
         trees = {each: self.tree(each) for each in under + ranges if not is_trivial(each)}
@@ -163,6 +157,14 @@ class Reading:
             each for each in where_defined(node) if each.variables & (for_all | for_each) and not operators(each)
         )
         return Premise(node, (*conditions, *(defined if not defines else ())), for_all, for_each)
+
+
+def _gives_range(condition: Node, names: frozenset[str]) -> bool:
+    """Unlike `a_t > 0`, which says something of a sequence, `t > t_0` says which t are meant."""
+    sides = condition.args[0].args[:1] if condition.args[0].op == "call:∈" else condition.args
+    is_side = any(not operators(side) and side.variables & names for side in sides)
+    is_on_term = any(each.variables & names for each in operators(*sides))
+    return is_side and not is_on_term
 
 
 def _with_index(node: Node, term: Node, index: Node) -> Node:

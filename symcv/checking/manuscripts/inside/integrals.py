@@ -38,7 +38,7 @@ def integral(opener: Opener, text: str, bound: Bound) -> Node | None:
     body, letter = read_term(text[start : mark.start()], opener.notation), name_of(mark["letter"])
     letters = opener.notation.letters(body)
     is_contour = not all(ends) and (letter in ("z", "zeta") or "amma" in ends[0])
-    may_run_back = mark["measure"] and all(ends) and ends[0] != "0" and "infty" not in "".join(ends)
+    may_run_back = mark["measure"] and all(ends) and not re.fullmatch(r"0[0-9nT]|.*infty.*", "".join(ends))
     has_set = any(not has_relation(script_of(text[each.end() :], "_") or "=") for each in INDICATOR.finditer(text))
     may_be_signed = mark["measure"] and (
         not _MEASURE.match(mark["measure"]) or mark["measure"][0] in opener.notation.called

@@ -100,7 +100,7 @@ def _euclidean(goal: Node, terms: list[Node], scalars: frozenset[str], notation:
     normed = (_bare(*term.args) for term in terms if term.op in ("norm:2", "norm:"))
     letters = ({stem(letter_of(x)) for x in bare if (x.value or x.op) not in scalars} - {""} for bare in normed)
     matrices = {*map(stem, notation.not_numbers), *_MATRICES}
-    if "operator norm" in notation.marks or any(
+    if "other 2-norm" in notation.marks or any(
         all(x[0].isupper() for x in names) and names & matrices for names in letters
     ):
         return frozenset()

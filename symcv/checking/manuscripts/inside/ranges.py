@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 _BIG = re.compile(r"\\(sum|prod|sup|max|inf|min)(?![A-Za-z])")
 _SIZE = re.compile(r"(?:\||\\lvert)\s*(\\math(?:cal|scr)\s*\{?\w\}?|[A-Z])\s*(?:\||\\rvert)")
 _INFINITE = re.compile(r"\\infty|\\math(?:bb|bf)\s*\{?\s*[NZQR]\b")
+_UNCOUNTABLE = re.compile(r"\\math(?:bb|bf)\s*\{?\s*[RSCB]\b|\\\||Vert|\\in\s*[(\[][^{}]*,")
 _COUNTERS = frozenset("ijklmnrst")
 _ALIKE = ("ijkl", "mn", "pq", "st", "xyz", "uv", "ab")
 FUNCTIONS = frozenset({*"fghuvw", "phi", "psi", "rho"})  # letters that are written without their argument
@@ -62,7 +63,9 @@ def big_operator(opener: Opener, text: str, bound: Bound) -> Node | None:
     try:
         node = over(*arguments)
     except InputError:
-        if body.op == "add" and group_end(text, start) < len(text):
+        if (body.op == "add" and group_end(text, start) < len(text)) or (
+            kind != "sup" and _UNCOUNTABLE.search(scripts)
+        ):
             raise
         node = _over_tuples(*arguments)
     return -node if is_least else node
@@ -115,6 +118,8 @@ def over(
 ) -> Node:
     """An operator on the range that its scripts give. `inside` are the letters of its body."""
     lower, upper = (script_of(scripts, sign) for sign in "_^")
+    if kind != "sup" and _UNCOUNTABLE.search(lower):
+        raise InputError("it may run over uncountably many points")
     chain, (first, *others) = Chain(lower), _indices(scripts)
     is_interval = kind == "sup" and (chain := Chain(lower).as_comparisons() if kind == "sup" else chain).text != lower
     if others:
