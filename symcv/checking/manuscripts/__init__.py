@@ -8,6 +8,6 @@
 | Read the terms | `notation`, `terms`, `transposes` | trees, with an unknown for what cannot be read |
 | Read the conditions | `declarations`, `descriptions`, `kinds`, `sets`, `properties` | facts |
 | Carry the context | `facts`, `scopes`, `citations`, `clauses`, `directives`, `steps`, `reading` | steps |
-| Weigh the prose | `tone`, `restrictions`, `doubts` | reasons not to call a failing step false |
+| Weigh the prose | `tone`, `restrictions`, `doubts`, `elsewhere` | reasons not to call a failing step false |
 | Decide | `deciding`, `inside`, `results`, `api` | verdicts |
 """

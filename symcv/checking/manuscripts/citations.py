@@ -23,7 +23,9 @@ _TURNS_TO_PROOF = re.compile(
     r"\W*(?:(?:(?:now|next|finally|first|in this \w+),? )*we (?:(?:can|will|are|now|first|next|finally|ready to) )*"
     rf"(?:prove|(?:turn|return|proceed) to (?:the proof of|prove|proving))|of) {_STATEMENT}"
 )
-_SPEAKS_OF_OTHERS = wording.any_of(r"(?:theorem|lemma|proposition) ref, (?:return|back) to the \w+, in turn")
+_SPEAKS_OF_OTHERS = wording.any_of(
+    r"(?:theorem|lemma|proposition) ref, (?:return|back) to the \w+, prove [\w ]*in turn"
+)
 _PROVES_IT_AS_STATED = re.compile(r"(?:\bprov(?:e|ing)|proof (?:of|for)|^\W*of) (?:\w+ )?ref\W*(?:$|we\b)")
 
 

@@ -20,6 +20,7 @@ from symcv.checking.manuscripts.results import Skipped
 from symcv.checking.manuscripts.roles import assign_roles
 from symcv.checking.manuscripts.scopes import Scopes
 from symcv.checking.manuscripts.sentences import Phrase, Sentence, clauses, sentences_of
+from symcv.checking.manuscripts.sources import MARKDOWN
 from symcv.checking.manuscripts.steps import Step, step_in
 from symcv.checking.manuscripts.terms import read_term
 from symcv.checking.manuscripts.verbal import with_verbal_relations
@@ -35,7 +36,7 @@ _GIVES_CAUSE = re.compile(r"(?:since|because|that|using|^\W*as)$")
 
 
 def read_manuscript(path: Path, root: Path | None = None) -> list[Step | Skipped]:
-    reader = _Reader()
+    reader = _Reader(top_depth=2 if path.suffix.lower() in MARKDOWN else 1)
     for item in sentences_of(with_verbal_relations(chains_of(Walk(path, root or path.parent)))):
         if isinstance(item, Break) and item.kind == "unread":
             reader.elsewhere.pass_over(item.name)
@@ -69,7 +70,8 @@ def _within_domains(here: Context, facts: list[Fact]) -> list[Fact]:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, top_depth: int) -> None:
+        self.top_depth = top_depth  # of the main sections; in Markdown, one # is mostly the title
         self.scopes, self.elsewhere = Scopes(), Elsewhere()
         self.found: list[Step | Skipped] = []
         self.number = 0  # of the sentence
@@ -110,7 +112,7 @@ class _Reader:
         if self.in_title and wording.titles_a_range(words):
             here.doubt([""], f'its section is titled "{excerpt(words)}"', lasting=True)
         if self.in_title:
-            here.sets_the_scene = wording.titles_a_setting(words, is_subsection=here.depth > 1)
+            here.sets_the_scene = wording.titles_a_setting(words, is_subsection=here.depth > self.top_depth)
         self.elsewhere.take(sentence, here)
         second_thoughts(sentence, words, self.recent)
         tone.take_in(sentence, words, here, opens_list=self.listing)
