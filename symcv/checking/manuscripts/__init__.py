@@ -2,7 +2,7 @@
 
 | Stage | Modules | Result |
 |---|---|---|
-| Walk the files | `sources`, `markdown`, `macros`, `walking` | words, mathematics, breaks and comments |
+| Walk the files | `sources`, `markdown`, `macros`, `conditionals`, `walking` | words, mathematics, breaks and comments |
 | Find the formulas | `chains`, `layout`, `displays`, `verbal` | chains of relations |
 | Give each a role | `wording`, `sentences`, `roles`, `asides`, `introductions` | claims, conditions and mere mentions |
 | Read the terms | `notation`, `terms`, `transposes` | trees, with an unknown for what cannot be read |

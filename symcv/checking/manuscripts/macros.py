@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from symcv.checking.manuscripts.sources import PARAGRAPH, Place, Token
+from symcv.checking.manuscripts.conditionals import ABSENT, UNREADABLE, Conditionals
+from symcv.checking.manuscripts.sources import PARAGRAPH, Place, Token, made, spelt
 from symcv.core.errors import InputError
 
 _DEEPEST = 100
@@ -13,9 +14,6 @@ _DEFS = (r"\def", r"\gdef", r"\edef", r"\xdef")
 # Commands that only choose or place what they hold: how many arguments each has, and which of them is kept.
 _WRAPPERS = {r"\mathchoice": (4, 1), r"\texorpdfstring": (2, 1), r"\scalebox": (2, 2), r"\raisebox": (2, 2)}
 _WRAPPERS |= dict.fromkeys((r"\mathclap", r"\mathllap", r"\mathrlap", r"\cramped", r"\mathnormal"), (1, 1))
-_TEST = re.compile(r"\\If(?P<no>No)?(?:Value|Boolean)(?P<branches>TF|T|F)")
-_ABSENT = r"\NoValue"
-_UNKNOWN = r"\unreadablemacro"
 
 
 class Macro(NamedTuple):
@@ -28,17 +26,14 @@ class Macro(NamedTuple):
     signature: tuple[str, ...] = ()  # of a document command: m, o, s or O{default} for each argument
 
 
-def spelt(tokens: list[Token]) -> str:
-    return "".join(token.text + " " * (token.text[0] == "\\" and token.text[-1].isalpha()) for token in tokens).strip()
-
-
 class Stream:
     def __init__(self) -> None:
         self.pending: list[Token] = []  # the next one is last
         self.macros: dict[str, Macro | None] = {
-            name: Macro(_made(Place("", 0), f"# {kept}"), arity) for name, (arity, kept) in _WRAPPERS.items()
+            name: Macro(made(Place("", 0), f"# {kept}"), arity) for name, (arity, kept) in _WRAPPERS.items()
         }
         self.groups: list[dict[str, Macro | None]] = []  # the meanings to restore as each group ends
+        self.conditionals = Conditionals(self)
         self.allowance = _FREE_EXPANSION
 
     def insert_file(self, tokens: list[Token]) -> None:
@@ -100,6 +95,27 @@ class Stream:
         return taken
 
     def _expand(self, call: Token) -> bool:
+        return self._call(call) or self.conditionals.choose(call) or self._rearrange(call)
+
+    def _rearrange(self, command: Token) -> bool:
+        name = command.text
+        if name == r"\csname":
+            self.push([command._replace(text="\\" + spelt(self.until(r"\endcsname")))])
+        elif name == r"\expandafter" and len(self.pending) > 1:
+            first, second = self.pending.pop(), self.pending.pop()
+            if second.text == name or second.text[0] != "\\" or not self._expand(second):
+                self.push([second])
+            self.push([first])
+        elif name == r"\mathpalette":
+            self.push([*self.argument(), *made(command.place, "{ }")])
+        elif name in (r"\smashoperator", r"\hyperref"):
+            self.optional()
+            self.push(self.argument())
+        else:
+            return False
+        return True
+
+    def _call(self, call: Token) -> bool:
         name = call.text
         if name in (r"\begin", r"\end"):
             argument = self.argument()
@@ -111,7 +127,7 @@ class Stream:
         if macro.sized and not self.accept("*"):
             self.optional()
         if macro.opener and not self.accept(macro.opener):
-            macro = Macro(_made(call.place, _UNKNOWN))
+            macro = Macro(made(call.place, UNREADABLE))
         arguments = [self._by_signature(letter, call.place) for letter in macro.signature]
         if macro.default is not None:
             given = self.optional()
@@ -137,7 +153,7 @@ class Stream:
         given = (
             [] if letter == "s" and self.accept("*") else None if letter == "s" else self.optional(past_spaces=False)
         )
-        return given if given is not None else _made(place, letter[2:-1] if letter[0] == "O" else _ABSENT)
+        return given if given is not None else made(place, letter[2:-1] if letter[0] == "O" else ABSENT)
 
     def _define(self, command: Token) -> bool:
         kind = command.text
@@ -162,31 +178,19 @@ class Stream:
             self._set(name, self.macros.get(spelt(meaning)) or Macro(meaning))
         elif kind == r"\DeclareMathOperator":
             name = self._name()
-            self._set(name, Macro([*_made(command.place, r"\operatorname {"), *self.argument(), *_made(command.place)]))
+            self._set(name, Macro([*made(command.place, r"\operatorname {"), *self.argument(), *made(command.place)]))
         elif kind in (r"\DeclarePairedDelimiter", r"\DeclarePairedDelimiterX"):
             name, place, has_body = self._name(), command.place, kind.endswith("X")
             arity = self._parameters().arity if has_body else 1
-            left, right, inside = self.argument(), self.argument(), self.argument() if has_body else _made(place, "# 1")
-            body = [*_made(place, r"\left"), *left, *inside, *_made(place, r"\right"), *right]
+            left, right, inside = self.argument(), self.argument(), self.argument() if has_body else made(place, "# 1")
+            body = [*made(place, r"\left"), *left, *inside, *made(place, r"\right"), *right]
             self._set(name, Macro(body, arity, sized=True))
-        elif kind == r"\mathpalette":
-            self.push([*self.argument(), *_made(command.place, "{ }")])
-        elif kind in (r"\smashoperator", r"\hyperref"):
-            self.optional()
-            self.push(self.argument())
-        elif kind == r"\ifmmode":  # both branches print the same
-            branch = self.until(r"\fi")
-            self.push(branch[: next((i for i, token in enumerate(branch) if token.text == r"\else"), None)])
-        elif test := _TEST.fullmatch(kind):
-            holds = (spelt(self.argument()) != _ABSENT) != bool(test["no"])
-            branches = {letter: self.argument() for letter in test["branches"]}
-            self.push(branches.get("T" if holds else "F", []))
         elif kind in (r"\NewDocumentCommand", r"\RenewDocumentCommand", r"\DeclareDocumentCommand"):
             name, signature, body = self._name(), spelt(self.argument()).replace(" ", ""), self.argument()
             letters = tuple(re.findall(r"[mos]|O\{[^{}]*\}", signature))
             plain = "".join(letters) == signature
             self._set(
-                name, Macro(body, len(letters), signature=letters) if plain else Macro(_made(command.place, _UNKNOWN))
+                name, Macro(body, len(letters), signature=letters) if plain else Macro(made(command.place, UNREADABLE))
             )
         else:
             return False
@@ -199,7 +203,7 @@ class Stream:
         prefix, *closers = (part.split() for part in re.split("# [1-9]", " ".join(pattern)))
         body = self.argument()
         if any(len(part) > 1 for part in (prefix, *closers)):
-            self._set(name, Macro(_made(place, _UNKNOWN)))
+            self._set(name, Macro(made(place, UNREADABLE)))
         else:
             self._set(name, Macro(body, len(closers), closers=tuple(map("".join, closers)), opener="".join(prefix)))
 
@@ -215,7 +219,3 @@ class Stream:
         if self.groups:
             self.groups[-1].setdefault(name, self.macros.get(name))
         self.macros[name] = macro
-
-
-def _made(place: Place, spellings: str = "}") -> list[Token]:
-    return [Token(text, place) for text in spellings.split()]

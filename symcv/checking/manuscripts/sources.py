@@ -45,6 +45,14 @@ class Token(NamedTuple):
     primitive: bool = False  # a command that \let has tied to its built-in meaning
 
 
+def spelt(tokens: list[Token]) -> str:
+    return "".join(token.text + " " * (token.text[0] == "\\" and token.text[-1].isalpha()) for token in tokens).strip()
+
+
+def made(place: Place, spellings: str = "}") -> list[Token]:
+    return [Token(text, place) for text in spellings.split()]
+
+
 def tokens_of(path: Path) -> list[Token]:
     try:
         if path.exists() and not path.is_file():

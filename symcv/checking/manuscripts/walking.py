@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from symcv.checking.manuscripts import wording
-from symcv.checking.manuscripts.macros import Stream, spelt
+from symcv.checking.manuscripts.macros import Stream
 from symcv.checking.manuscripts.results import Skipped
-from symcv.checking.manuscripts.sources import PARAGRAPH, Place, Token, tokens_of
+from symcv.checking.manuscripts.sources import PARAGRAPH, Place, Token, spelt, tokens_of
 from symcv.core.errors import InputError
 from symcv.syntax.tokens import excerpt
 
@@ -122,8 +122,6 @@ class Walk:
             yield from self._include(token)
         elif text == r"\endinput":
             del stream.pending[self._current_files()[-1][1] :]
-        elif text == r"\iffalse":
-            self._skip_conditional()
         elif _SECTIONS.fullmatch(text) or text in (r"\paragraph", r"\subparagraph"):
             stream.accept("*")
             stream.optional()
@@ -233,13 +231,6 @@ class Walk:
         yield Skipped(*opening.place, "the mathematics that opens here is never closed")
         yield Words(" unless unread. ")  # it may have held a condition on the rest of its sentence
         yield Break("paragraph")
-
-    def _skip_conditional(self) -> None:
-        depth = 1
-        while depth and self.stream.pending:
-            text = self.stream.pending.pop().text
-            opens = text.startswith(r"\if") and text not in (r"\iff", r"\ifthenelse")
-            depth += opens - (text == r"\fi" or (text == r"\else" and depth == 1))
 
     def _include(self, command: Token) -> Iterator[Skipped]:
         stream = self.stream
