@@ -2,10 +2,10 @@
 
 | Stage | Modules | Result |
 |---|---|---|
-| Walk the files | `sources`, `markdown`, `macros`, `conditionals`, `walking` | words, mathematics, breaks and comments |
+| Walk the files | `sources`, `markdown`, `macros`, `conditionals`, `walking` | words, mathematics and breaks |
 | Find the formulas | `chains`, `layout`, `displays`, `verbal` | chains of relations |
 | Give each a role | `wording`, `sentences`, `roles`, `asides`, `introductions` | claims, conditions and mere mentions |
-| Read the terms | `notation`, `terms`, `transposes` | trees, with an unknown for what cannot be read |
+| Read the terms | `notation`, `terms`, `transposes`, `ellipses` | trees, with unknowns for the rest |
 | Read the conditions | `declarations`, `descriptions`, `kinds`, `sets`, `properties` | facts |
 | Carry the context | `facts`, `scopes`, `citations`, `clauses`, `directives`, `steps`, `reading` | steps |
 | Weigh the prose | `tone`, `restrictions`, `doubts`, `elsewhere` | reasons not to call a failing step false |

@@ -6,7 +6,8 @@ from symcv.checking.manuscripts.chains import TOKEN, group_end, is_balanced, nes
 
 _END = r"(?![A-Za-z])"
 _LAYOUT = re.compile(
-    rf"""\\\\\*?(?:\[[-0-9. ]+[a-z]{{2}}\])? | \\(?:left|right)\s*\.
+    rf"""\\\\\*?(?:\[[-0-9. ]*(?:[a-z]{{2}}|\\(?:jot|\w*skip\w*) *)\])? | \\(?:left|right)\s*\.
+    | \\displaybreak\s*\[\d\]
     | \\(?:m?left|m?right|[bB]igg?[lr])\s*(?:\\?\||\\[lr]?[vV]ert{_END})
     | \\(?:m?left|m?right|middle|[bB]igg?[lrm]?|(?:display|text|script)style|(?:no)?limits|nonumber|notag|qedhere
         |allowbreak|displaybreak|ensuremath|smash|mathrel|mathop|mathbin|boxed|lefteqn|shove(?:left|right)|hfill
@@ -16,12 +17,12 @@ _LAYOUT = re.compile(
     re.VERBOSE,
 )
 _ANNOTATED = re.compile(
-    rf"\\(label|tag|[hv]space|[hv]?phantom|(?:text)?color"
+    rf"\\(label|tag|[hv]space|[hv]?phantom|(?:text)?color|(?:ref)?stepcounter|addtocounter"
     rf"|overset|underset|stackrel|underbrace|overbrace){_END}\s*\*?"
 )
 _ARRAY = re.compile(r"\s*\\begin\{array\}(?:\[[tbc]?\])?\s*\{[^{}]*\}(.*)\\end\{array\}([\s.,;]*)", re.DOTALL)
 _LETTERED = r"\\(?:math[a-z]+|operatorname) *\*? *(?:\{ *\w+ *\}|\w)"
-_OPERAND = re.compile(r"\\math(?:bb|bf|sf|rm|cal) *(?:\{ *\w *\}|\w)|\\Pr\b")
+_OPERAND = re.compile(r"\\math(?:bb|bf|sf|rm|cal) *(?:\{ *\w *\}|\w)|\\Pr\b|\\(?:bm|boldsymbol) *\{ *\\?\w+ *\}")
 _IDLE = re.compile(
     r"(?:^|[-+=<>(\[,&|/)\]]|(?<![a-z\d\s])\s*\d|\\(?:[lg]eq?|in|cdot|times|to|subset(?:eq)?|q?quad|[lr][vV]ert|langle)\b)\s*\{"
 )
@@ -39,6 +40,8 @@ _SPELLINGS = [
     (r"\\(?:right|[bB]igg?r) *(?:>|\\gt\b)", r"\\rangle "),
     (r"\^ *\{ *(?:\\(?:script)+style *)?\$ *(?:\\(?:script)+style *)?([^$]*)\$ *\}", r"^{\1}"),
     (r"(?<![\\A-Za-z])(max|min|sup|inf)(?= *(?:_|\\\{|\\left))", r"\\\1"),
+    (r"\\hbox\b", r"\\text"),
+    (r"(?<![\w^_{.])1(?= *_ *\{[^{}]*(?:[<>]|\\[lg]e|\\in\b))", r"\\mathbb{1}"),
     (r"\\parallel(?![A-Za-z])", r"\\|"),
     (r"\\vert(?![A-Za-z])", "|"),
     (r"\\left *\.([^.]*?)\\right *\|(?! *_)", r"\1 \\mid "),
@@ -101,6 +104,8 @@ def _without_annotations(text: str) -> str:
             elif re.search(r"[?!]|(?<![(\w\\])[dDpP](?![)\w])|law|a\.s|\\to\b", note):
                 base = r"\sim " if sign_of(base) else r"\annotated "
             kept = base if sign_of(base) else rf"{base}_{{{note}}}"
+        elif command[1] == "addtocounter":
+            end = group_end(text, end)
         elif command[1] == "tag" and re.match(r"\{\s*(?:for|since|as|because)\b.*\$", note, re.DOTALL):
             kept = rf"\quad\text{note}" if re.match(r"\s*(?:\\\\|$)", text[end:]) else ""
         text = text[:at] + kept + "\n" * (text.count("\n", at, end) - kept.count("\n")) + " " + text[end:]
@@ -113,7 +118,7 @@ def _without_idle_braces(text: str) -> str:
         start, end = found.end() - 1, group_end(text, found.end() - 1)
         inside, before, after = text[start + 1 : end - 1].strip(), found[0][:-1].strip(), TOKEN.search(text, end)
         head = _OPERAND.match(inside)
-        is_mean = head and re.search("[EP]", head[0]) and not (after and after[0] in "_^")
+        is_mean = head and re.search("^(?!.b).*[EP]", head[0]) and not (after and after[0] in "_^")
         operand = inside[past_scripts(inside, head.end()) :].strip() if head and is_mean else inside
         is_bracket = nesting(next(iter(TOKEN.findall(operand)), "")) > 0 and group_end(operand, 0) == len(operand)
         fills = (

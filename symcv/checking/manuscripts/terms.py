@@ -14,6 +14,7 @@ from symcv.checking.manuscripts.chains import (
     past_scripts,
     sign_of,
 )
+from symcv.checking.manuscripts.ellipses import without_ellipses
 from symcv.checking.manuscripts.notation import (
     FONT,
     OPENS,
@@ -37,7 +38,10 @@ LARGEST_TERM = 5000  # nodes, once definitions are put in
 
 PROBABILITY = re.compile(rf"\\Pr(?![A-Za-z])|(?:{FONT})(?:\{{\s*(?:P|Pr|Prob)\s*\}}|P)|Pr(?=\s*[(\[])")
 EXPECTATION = re.compile(rf"(?:{FONT})(?:\{{\s*E+\s*\}}|E)|E(?=\s*\[)")
-INDICATOR = re.compile(r"\\math(?:bbm?|bf|ds)\s*(?:\{\s*[1I]\s*\}|1)(?=\s*(?:[_(\[]|\\\{))")
+INDICATOR = re.compile(
+    r"\\math(?:bbm?|bf|ds)\s*(?:\{\s*[1I]\s*\}|1)(?=\s*(?:[_(\[]|\\\{))|I(?=\s*\([^(),;]*(?:[<>]|\\[lg]e))"
+)
+_PLAIN_MEAN = re.compile(r"E(?=\s*\()")
 _BIG = re.compile(r"\\(?:sum|prod|int|lim|limsup|liminf|sup|inf|(?:max|min)(?=\s*_))(?![A-Za-z])")
 _ORDER = re.compile(r"(?:[Oo]|\\Omega|\\Theta|\\math(?:cal|rm)\s*\{?\s*O\s*\}?)(?:_\w|_\{\w+\})?\s*\}?\s*\(")
 _COVER = re.compile(r"\\mathit\{(\w*)(?:\}|\.\.\.)")
@@ -47,8 +51,10 @@ _MARKS = {
     "dual norm": re.compile(r"(?:\||Vert)\s*_\s*\{?\s*(?:\*|\\ast|\\star)"),
 }
 _SET_OPERATIONS = (r"\cup", r"\cap", r"\bigcup", r"\bigcap")
+_BRACED = re.compile(r"\s*\{")
 _ENDS_BARS = re.compile(r"\s*(?:$|[-+/^)\]}])")
 _INDEX = re.compile(r"\s*\^\s*\{\s*\([^()]*\)\s*\}")
+_LG = re.compile(r"\\lg(?![A-Za-z]|\s*_)")
 _TRANSPOSE = re.compile(r"\s*\^\s*(?:T|\{\s*T\s*\}|\{?\s*\\top\b)")
 _NOT_SCALAR = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec|mathcal|mathscr)")
 _VECTOR = re.compile(rf"(?:\\nabla\s*|(?=\\(?:mathbf|boldsymbol|bm|vec)\b)){NAME.pattern}", re.VERBOSE)
@@ -59,6 +65,7 @@ def read_term(text: str, notation: Notation, neighbours: Iterable[str] = ()) -> 
     """A term or a condition. Its `neighbours`, the other sides of its chain, help to tell products from calls."""
     if not is_balanced(text):
         raise InputError("its brackets do not match")
+    text = without_ellipses(text)
     if re.search(r"(?<![\^A-Za-z])T(?![A-Za-z])", re.sub(r"\^\s*\{?\s*T\s*\}?(?=\s*[A-Za-z(\\])", "", text)):
         notation.marks.add("T as a number")
     likely = "" if "T as a number" in notation.marks or "T" in notation.variables else "uvwxyz"
@@ -91,7 +98,8 @@ class _Opener:
         notation = self.notation
         if notation.log_base not in (None, "e"):
             text = re.sub(r"\\log(?![A-Za-z]|\s*_)", lambda _: rf"\log_{{{notation.log_base}}}", text)
-        covered = head + self._covered(text)
+        text = re.sub(r"(?<![A-Za-z\\_^])(e\s*\^\s*\{[^{}]*\})\s*(?=\(\s*\\math(?:bb|bf))", r"\1 \\cdot ", text)
+        covered = head + _LG.sub(self._with_base, self._covered(text))
         declared = notation.variables.union(self.products, re.findall("(?:Unknown|Call)[0-9]+", covered))
         node = self._with_calls(read(covered + r" \,", variables=declared))
         if "d" in node.variables and re.search(r"\\mathrm\s*\{\s*d\s*\}", text):
@@ -108,6 +116,11 @@ class _Opener:
                 if any(bound.value in notation.unknowns[n].letters for n in body.variables if n in notation.unknowns):
                     raise InputError(f"a term that depends on {bound.value} cannot be opened")
         return node
+
+    def _with_base(self, _: re.Match[str]) -> str:
+        r"""That of \lg is 2 for some and 10 for others."""
+        base = rf"\mathit{{{self.notation.name_for(Unknown('2 or 10', frozenset(), (2, 10)))}}}"
+        return rf"\log_{{{self.notation.log_base if self.notation.log_base in ('2', '10') else base}}}"
 
     def _with_calls(self, node: Node) -> Node:
         """Unlike substitution, this lets a sum bind the variables of a call's arguments."""
@@ -131,10 +144,10 @@ class _Opener:
             raise InputError("O(...) and its kin give an order of growth, which is no exact statement")
         if head := PROBABILITY.match(text, at) or INDICATOR.match(text, at):
             start = past_scripts(text, head.end())
-            end = group_end(text, start) if OPENS.match(text, start) else start
+            end = group_end(text, start) if OPENS.match(text, start) or _BRACED.match(text, start) else start
             is_chance = "^" not in text[at:start] and may_be_event(inside_of(text[start:end]))
             return self._unknown(text, at, end, (0, 1) * is_chance)
-        if head := EXPECTATION.match(text, at):
+        if head := EXPECTATION.match(text, at) or plain_mean(text, at, self.notation):
             start = past_scripts(text, head.end())
             end = past_scripts(text, group_end(text, start))
             closed = OPENS.match(text, start) and not (text[start:].lstrip()[0] == "(" and OPENS.match(text, end))
@@ -294,6 +307,13 @@ class _Opener:
         notation.marks |= {mark for mark, sign in _MARKS.items() if sign.search(source)}
         shown = re.sub(r"\s+(?![A-Za-z])|(?<![A-Za-z])\s+", "", source)
         return end or 0, notation.name_for(Unknown(shown, letters_of(source), bounds, is_function))
+
+
+def plain_mean(text: str, at: int, notation: Notation) -> re.Match[str] | None:
+    """An E before a round bracket, where the text is on chance and the operand looks random, unlike that of E(G)."""
+    head = _PLAIN_MEAN.match(text, at) if "chance" in notation.marks else None
+    letters = letters_of(text[at + 1 : group_end(text, at + 1)]) if head else frozenset()
+    return head if any(name[0] in "XYZ" for name in letters) and not any(name[0] in "GH" for name in letters) else None
 
 
 def may_be_event(text: str) -> bool:

@@ -63,6 +63,8 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
     here.has_two_epsilons |= has_two_epsilons(" ".join(p.chain.text for p in sentence.phrases if p.is_condition))
     notation.log_base = wording.log_base(sources) or notation.log_base
     notation.with_zero |= {letter for letter, sign in wording.HOLDS_ZERO.items() if sign.search(sources)}
+    if re.search(r"random variable|expect(?:ation|ed value)|markov|chebyshev|variance", words):
+        notation.marks.add("chance")
     if re.search(r"complex-valued|(?:signed|complex) measure", words):
         notation.marks.add("not real")
     names_the_norm = re.search(r"(?:\||Vert)\s*(?:\\,\s*)?\\cdot", sources)

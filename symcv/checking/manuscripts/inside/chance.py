@@ -18,7 +18,15 @@ from symcv.checking.manuscripts.chains import (
 )
 from symcv.checking.manuscripts.inside import ranges
 from symcv.checking.manuscripts.notation import letters_of, spelling_of
-from symcv.checking.manuscripts.terms import EXPECTATION, INDICATOR, PROBABILITY, inside_of, may_be_event, read_term
+from symcv.checking.manuscripts.terms import (
+    EXPECTATION,
+    INDICATOR,
+    PROBABILITY,
+    inside_of,
+    may_be_event,
+    plain_mean,
+    read_term,
+)
 from symcv.checking.operators.trees import OUTCOME, Bound, bind, fresh, holds
 from symcv.core.errors import InputError
 from symcv.core.tree import ONE, Node, apply, multiply
@@ -40,7 +48,9 @@ _UNCLEAR = "it is unclear where the operand ends"
 def mean(opener: Opener, text: str, bound: Bound) -> Node | None:
     probability = PROBABILITY.match(text) or (re.match(r"P(?=\s*\()", text) if "P" in opener.notation.marks else None)
     indicator, variance = INDICATOR.match(text), _VARIANCE.match(text)
-    if not (head := probability or indicator or variance or EXPECTATION.match(text)):
+    if not (
+        head := probability or indicator or variance or EXPECTATION.match(text) or plain_mean(text, 0, opener.notation)
+    ):
         return None
     start = past_scripts(text, head.end())
     scripts, operand = text[head.end() : start].strip(), text[start:].strip()
@@ -48,7 +58,7 @@ def mean(opener: Opener, text: str, bound: Bound) -> Node | None:
         return None
     if indicator:
         return _event(opener, operand or scripts[1:], bound)
-    if operand.startswith(("(", "[", r"\{")):
+    if operand.startswith(("(", "[", r"\{", *["{"] * bool(probability))):
         end = group_end(operand, 0)
         if power := operand[end:].strip():
             is_one_term = operand[0] == "[" and len(split_at(inside_of(operand[:end]), "+", "-")) == 1
