@@ -99,6 +99,18 @@ def test_not_proved_from_inside(checked, text):
     assert last_verdict(checked, text, 1) != "proved"
 
 
+@pytest.mark.parametrize(
+    ("text", "is_mean"),
+    [
+        (r"Let $X$ be a random variable. Then $E(X+Y)=E(X)+E(Y)$.", True),
+        (r"The energy satisfies $E(X+Y)=E(X)+E(Y)$.", False),
+        (r"Let $X$ be a random variable. Then $E(G+X)=E(G)+E(X)$.", False),
+    ],
+)
+def test_a_plain_e_is_a_mean_only_of_what_looks_random(checked, text, is_mean):
+    assert [claim.verdict for claim in checked(text).claims] == ["proved"] * is_mean
+
+
 def test_a_line_that_fails_is_no_premise(checked):
     first, second = checked(r"We have $x^2 \le x$. Hence $2x^2 \le 2x+1$.").claims
     assert first.witness and second.verdict == "undecided"

@@ -35,7 +35,7 @@ _GREEK = """(?:var)?(?:epsilon|theta|phi|rho|sigma)|alpha|beta|[gG]amma|[dD]elta
     |nu|[xX]i|[pP]i|Sigma|tau|[uU]psilon|Phi|chi|[pP]si|[oO]mega|ell"""
 _LETTER = rf"(?:[A-Za-zα-ωϵ]|\\(?:{_GREEK})(?![A-Za-z]))"
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
-_ACCENT = r"\\(?:(?:wide)?(?:hat|tilde)|bar|overline|check|math(?:cal|scr|bf)|boldsymbol|bm|vec)(?![A-Za-z])"
+_ACCENT = r"\\(?:(?:wide)?(?:hat|tilde)|bar|(?:over|under)line|check|math(?:cal|scr|bf)|boldsymbol|bm|vec)(?![A-Za-z])"
 NAME = re.compile(
     rf"""(?P<stem>{_ACCENT}\s*(?:{_GROUP}|{_LETTER})|{_LETTER})
     (?:\s*(?:_\s*(?:{_GROUP}|\\[A-Za-z]+(?:\s*{_GROUP})?|[A-Za-z0-9])|'

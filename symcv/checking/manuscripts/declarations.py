@@ -76,6 +76,10 @@ class Declaration:
             goes_on = re.search(r"\b(?:with|such that|satisfying)$", first.lead)  # a vector with x >= 0
             notation.not_numbers -= frozenset(() if goes_on else names)
             notation.variables |= {name for name in names if name not in ("e", "pi") or _renames(chain, description)}
+            if chain.signs or wording.TYPES.search(description) or wording.AMOUNTS.search(head_of(before, after)):
+                notation.numbers |= set(names)
+            elif wording.unexplained(description):  # the sigmoid, the loss
+                notation.numbers -= set(names)
         if chain.signs:
             self.state(chain, kind, first.role)
             plural = re.search(r"integers|numbers|reals", description)
@@ -218,6 +222,7 @@ class Declaration:
             self.context.make_way([Fact(variable(name), chain.place, kind, frozenset({name}))], introduces=True)
             inner = notation.copy()
             inner.variables |= frozenset(parameters)
+            inner.numbers |= set(parameters)
             try:
                 body = read_term(source, inner)
             except InputError:

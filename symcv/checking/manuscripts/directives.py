@@ -30,6 +30,7 @@ def facts_of(directive: Directive, context: Context) -> list[Fact]:
             found += [_fact(apply("integer", variable(name)), directive) for name in _names(rest)]
         elif word in ("variable", "variables"):
             notation.variables |= frozenset(_names(rest))
+            notation.numbers |= set(_names(rest))
             context.commented |= frozenset(_names(rest))
             notation.not_numbers -= frozenset(_names(rest))
         elif word == "log" and re.fullmatch(r"(?:base )?(?:e|[2-9]|[1-9][0-9]{1,5})", rest):
@@ -46,6 +47,7 @@ def facts_of(directive: Directive, context: Context) -> list[Fact]:
                 found.append(replace(_fact(apply("=", variable(name), value), directive), defines=name))
         elif word != "skip":
             raise InputError(f"cannot follow '{excerpt(f'{word} {rest}')}'; the comments are {_KNOWN}")
+    notation.numbers |= {name for fact in found for name in fact.subjects}
     return found
 
 

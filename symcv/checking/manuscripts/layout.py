@@ -11,7 +11,8 @@ _LAYOUT = re.compile(
     | \\(?:m?left|m?right|[bB]igg?[lr])\s*(?:\\?\||\\[lr]?[vV]ert{_END})
     | \\(?:m?left|m?right|middle|[bB]igg?[lrm]?|(?:display|text|script)style|(?:no)?limits|nonumber|notag|qedhere
         |allowbreak|displaybreak|ensuremath|smash|mathrel|mathop|mathbin|boxed|lefteqn|shove(?:left|right)|hfill
-        |MoveEqLeft|xspace|mathstrut|small|footnotesize|(?:en|thin|med|thick|negthin)space|protect|delimsize){_END}
+        |MoveEqLeft|xspace|mathstrut|small|footnotesize|(?:en|thin|med|thick|negthin)space|protect|delimsize
+        |enskip|(?:small|med|big)skip|nobreak|relax){_END}
     | \\begin\{{(?:aligned|split|gathered|multlined)\}}(?:\[[tbc]\])? | \\end\{{(?:aligned|split|gathered|multlined)\}}
     | \\[,;:!> ] | ~ | (?<![_^}}])\{{\s*\}}(?!\s*[_^]) | \\[^A-Za-z]""",
     re.VERBOSE,

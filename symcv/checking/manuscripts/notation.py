@@ -76,7 +76,7 @@ class Notation:
     needed: dict[Node, Place] = field(default_factory=dict)  # for the calls that were read to lie in their domains
     marks: set[str] = field(default_factory=set)  # what the text has shown, such as an inner product or a dual norm
     called: set[str] = field(default_factory=set)
-    standing_alone: set[str] = field(default_factory=set)
+    numbers: set[str] = field(default_factory=set)  # names seen to be numbers, which may be factors before a bracket
     unknowns: dict[str, Unknown] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)  # of the unknowns, by their spelling
 
@@ -89,10 +89,8 @@ class Notation:
         """A copy that shares nothing, and has only the unknowns that are needed."""
         roots = [*nodes, *(function.body for function in self.functions.values())]
         unknowns = {name: self.unknowns[name] for node in roots for name in node.variables if name in self.unknowns}
-        marks, called, alone = map(set, (self.marks, self.called, self.standing_alone))
-        return replace(
-            self.copy(), needed={}, marks=marks, called=called, standing_alone=alone, unknowns=unknowns, names={}
-        )
+        marks, called, numbers = map(set, (self.marks, self.called, self.numbers))
+        return replace(self.copy(), needed={}, marks=marks, called=called, numbers=numbers, unknowns=unknowns, names={})
 
     @property
     def has_usual_norms(self) -> bool:

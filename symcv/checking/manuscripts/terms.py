@@ -77,7 +77,7 @@ def read_term(text: str, notation: Notation, neighbours: Iterable[str] = ()) -> 
     if len(set(re.findall(r"\\Delta\s*([A-Za-z])", text))) > 1:
         raise InputError(r"\Delta before a letter could be a factor or an increment")
     plain = {name for each in (text, *neighbours) for name, bracket in names_in(each) if not bracket}
-    notation.standing_alone |= plain
+    notation.numbers |= plain
     try:
         return _Opener(notation, frozenset(plain)).read(text)
     except RecursionError:
@@ -223,20 +223,15 @@ class _Opener:
             return False
         if name in self.notation.maps or ("bold" in name and not self.notation.reads_vectors):
             return False
+        if name not in self.notation.numbers and name not in letters_of(inside):
+            return False  # sigma(x + y) may be a call
         if name in self.notation.variables - {"E"} - self.notation.called:
             return True
         if suggests_function(name):
             return False
         if name in self.plain or name in letters_of(inside):
             return name not in self.notation.called or name in self.plain
-        if name not in self.notation.standing_alone and re.fullmatch(r"\s*[i-nt](?:\s*[-+]\s*[i-nt0-9])+\s*", inside):
-            return False  # b(n + k) may be a term of a sequence
-        is_sum = any(token in "+-" for token in tokens[1:])
-        return (
-            name not in self.notation.called
-            and (name[0].islower() or name in self.notation.standing_alone)
-            and (is_sum or raised)
-        )
+        return name not in self.notation.called and (raised or any(token in "+-" for token in tokens[1:]))
 
     def _call(self, function: Function, order: int, inside: str) -> str:
         arguments = [self.read(argument) for argument in arguments_in(inside)]

@@ -183,9 +183,8 @@ NOT_NUMBERS = any_of("""matri(?:x|ces), vectors?, complex, operators?, (?:sub)?s
     fields?, graphs?, events?, tensors?, ideals?, quaternions?, (?:sub)?spaces?, permutations?, strings?, ordinals?,
     cardinals?, definite, semidefinite, elements? of""")
 STRUCTURES = any_of("groups?, rings?, algebras?, monoids?, (?:hilbert|banach|vector|normed|product) spaces?")
-MAPS = any_of(
-    "functions?, polynomials?, maps?, (?:in|de|non-?de|non-?in)creasing, convex, concave, continuous, differentiable"
-)
+MAPS = any_of("""function(?:al)?s?, polynomials?, map(?:ping)?s?, (?:in|de|non-?de|non-?in)creasing, convex, concave,
+    continuous, differentiable, [cp]\\.?[dm]\\.?fs?, densit(?:y|ies), kernels?, transforms?, (?:anti)?derivatives?""")
 OCCASIONAL = any_of("""probability(?! space| measure), events?, outcomes?, reali[sz]ations?,
     condition(?:al|ed|ing|ally)?, fix(?:ed|ing)?, paths?, often, sometimes, occurs?, happens?, confidence,
     (?:whenever|when|if|suppose|assume)(?: that)? ⋄ holds, ⋄ - ?almost""")
@@ -199,6 +198,8 @@ INDEPENDENT = re.compile(
 RANDOM = any_of(r"random\w*, drawn, sampled, distributed, independent\w*, gaussian, normal, uniform\w*, estimat\w+")
 ROUTINE_NOUNS = any_of("""be, is, are, an?, the, any, all, every, each, and, arbitrary, fixed, given, numbers?,
     values?, two, three, both, constants?, parameters?, scalars?, that, but, now, also, us, we""")
+AMOUNTS = any_of("""numbers?, constants?, parameters?, scalars?, (?:step)?sizes?, rates?, factors?, coefficients?,
+    dimensions?, horizon""")
 COUNTS = re.compile(r"of (?:the|them)\b|[a-z]{2,}s\b(?<!ess)(?<!holds)(?<!gives)(?<!this)(?<!thus)(?<!ies)(?<!yields)")
 RELATES = any_of(r"""its, their, whose, which, that, than, \w+(?:ible|able)(?<!variable), good, valid, optimal, best,
     critical, smallest, largest, first, last, least, most, unique, roots?, solutions?, sides?, \w+er than,
