@@ -35,6 +35,10 @@ class Conditionals:
             self.switches[spelt(self.stream.argument())[3:]] = False
         elif (setting := re.fullmatch(r"\\(.+?)(true|false)", name)) and setting[1] in self.switches:
             self.switches[setting[1]] = setting[2] == "true"
+        elif name == r"\unless" and self.stream.pending:
+            conditional = self.stream.pending.pop()
+            if (outcome := self._outcome(conditional.text)) is not None or command.depth:
+                self._branch(conditional, None if outcome is None else not outcome)
         elif test := _TEST.fullmatch(name):
             holds = (spelt(self.stream.argument()) != ABSENT) != bool(test["no"])
             branches = {letter: self.stream.argument() for letter in test["branches"]}
@@ -75,7 +79,26 @@ class Conditionals:
             return is_undefined or len({"" if each in _EMPTY else each for each in meanings}) == 1
         if conditional == r"\ifdefined":
             return bool(self.stream.macros.get(spelt(self.stream.argument())))
+        if conditional == r"\if" and self.stream.accept("0"):  # a way to comment text out
+            return self.stream.accept("0", past_spaces=False)
+        if conditional == r"\ifnum":
+            return self._comparison()
         return self.switches.get(conditional[3:])
+
+    def _comparison(self) -> bool | None:
+        """Of two numbers, each in digits or in a macro."""
+        left, sign, right = self._number(), spelt(self.stream.argument()), self._number()
+        if left is None or right is None:
+            return None
+        return {"<": left < right, "=": left == right, ">": left > right}.get(sign)
+
+    def _number(self) -> int | None:
+        digits = spelt(self.stream.argument())
+        if macro := self.stream.macros.get(digits):
+            digits = spelt(macro.body).strip()
+        while self.stream.pending and self.stream.pending[-1].text.isdecimal():
+            digits += self.stream.pending.pop().text
+        return int(digits) if re.fullmatch("[0-9]{1,10}", digits) else None
 
     def _is_conditional(self, command: str) -> bool:
         return command.startswith(r"\if") and command not in _OTHERS and command not in self.stream.macros

@@ -34,7 +34,7 @@ def facts_of(directive: Directive, context: Context) -> list[Fact]:
             context.commented |= frozenset(_names(rest))
             notation.not_numbers -= frozenset(_names(rest))
         elif word == "log" and re.fullmatch(r"(?:base )?(?:e|[2-9]|[1-9][0-9]{1,5})", rest):
-            notation.log_base = rest.removeprefix("base ")
+            notation.log_bases = notation.log_bases | {"log": rest.removeprefix("base ")}
         elif word == "let" and (parts := re.fullmatch(r"\$?([^=(]+?)\s*(?:\(([^()]*)\))?\s*:?=(.+?)\$?", rest)):
             name, parameters = canonical_name(parts[1]), _names(parts[2]) if parts[2] else []
             value = read_together([parts[3]], variables=notation.variables.union(parameters))[0]

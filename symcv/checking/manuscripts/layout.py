@@ -2,7 +2,7 @@
 
 import re
 
-from symcv.checking.manuscripts.chains import TOKEN, group_end, is_balanced, nesting, past_scripts, sign_of
+from symcv.checking.manuscripts.chains import TOKEN, group_end, is_balanced, nesting, outermost, past_scripts, sign_of
 
 _END = r"(?![A-Za-z])"
 _LAYOUT = re.compile(
@@ -36,7 +36,10 @@ _SPELLINGS = [
     (r"\\mathop *\{(?: *\{ *\})? *([A-Za-z]{2,}) *\}", r"\\operatorname{\1}"),
     (rf"\\mathop *\{{(?: *\{{ *\}}| *\\mbox *\{{\}})? *({_LETTERED}) *(?:\\(?:no)?limits *)?\}}", r"\1"),
     (r"\\math(?:bb|bf|sf) *\{? *V *\}? *\\(?:mathrm|text|operatorname) *\{ *ar *\}", r"\\operatorname{Var}"),
-    (r"\\mathbb *(?:\{ *V *\}|V)(?= *(?:[(\[]|\\left|\\[bB]ig))", r"\\operatorname{Var}"),
+    (
+        r"\\mathbb *(?:\{ *V *\}|V)(?= *(?:[(\[]|\\left|\\[bB]ig))(?! *(?:\\left)?\( *[sx](?:_\w)?'? *(?:\\right)?\))",
+        r"\\operatorname{Var}",
+    ),
     (r"\\(?:left|[bB]igg?l) *(?:<|\\lt\b)", r"\\langle "),
     (r"\\(?:right|[bB]igg?r) *(?:>|\\gt\b)", r"\\rangle "),
     (r"\^ *\{ *(?:\\(?:script)+style *)?\$ *(?:\\(?:script)+style *)?([^$]*)\$ *\}", r"^{\1}"),
@@ -96,6 +99,9 @@ def _without_annotations(text: str) -> str:
         note, kept = text[command.end() : end].strip(), ""
         if command[1] in ("underbrace", "overbrace"):
             kept = f"({note[1:-1]})" if note[0:1] == "{" else note
+            is_sum = any(token[0] in "+-" for token in list(outermost(note[1:-1]))[1:])
+            if is_sum and text[:at].rstrip().endswith(("-", r"\cdot", r"\times")):  # the page shows no bracket
+                kept = rf"\annotated {kept}"
             script = re.compile(r"\s*[_^]").match(text, end)
             end = group_end(text, script.end()) if script else end
         elif command[1] in ("overset", "underset", "stackrel"):

@@ -175,7 +175,11 @@ class Stream:
             name = spelt(self.argument())
             self.accept("=")
             meaning = [token._replace(primitive=True) for token in self.argument()]
-            self._set(name, self.macros.get(spelt(meaning)) or Macro(meaning))
+            switches = self.conditionals.switches
+            if name.startswith(r"\if") and (switch := spelt(meaning).removeprefix(r"\if")) in switches:
+                switches[name[3:]] = switches[switch]
+            else:
+                self._set(name, self.macros.get(spelt(meaning)) or Macro(meaning))
         elif kind == r"\DeclareMathOperator":
             name = self._name()
             self._set(name, Macro([*made(command.place, r"\operatorname {"), *self.argument(), *made(command.place)]))

@@ -72,7 +72,7 @@ class Notation:
     quantities: dict[str, bool] = field(default_factory=dict)  # with a name in words; whether it may derive from others
     functions: dict[str, Function] = field(default_factory=dict)
     domains: dict[str, str] = field(default_factory=dict)  # the interval in `f: [0, 1] -> R`, by the function
-    log_base: str | None = None
+    log_bases: dict[str, str] = field(default_factory=dict)  # of `log` and `lg`, where the text gives them
     needed: dict[Node, Place] = field(default_factory=dict)  # for the calls that were read to lie in their domains
     marks: set[str] = field(default_factory=set)  # what the text has shown, such as an inner product or a dual norm
     called: set[str] = field(default_factory=set)

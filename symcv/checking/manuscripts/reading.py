@@ -239,7 +239,8 @@ class _Reader:
             if step:
                 step.block, step.sentence = here.block, self.number
                 step.denial = denial
-                step.log_is_unsettled = not here.notation.log_base and bool(re.search(r"\\log(?!\s*_)", left + right))
+                has_log = bool(re.search(r"\\log(?!\s*_)", left + right))
+                step.log_is_unsettled = has_log and "log" not in here.notation.log_bases
                 step.doubts = doubts_on(step, phrase, clause, vouched=extra)
                 self.found.append(step)
             if not here.notation.unknowns.keys().isdisjoint(node.variables):

@@ -170,7 +170,7 @@ class Scopes:
         for fact in new:
             if fact.kind in (Kind.COMMENT, Kind.STANDING):
                 outer.add(fact)
-        outer.notation.log_base = inner.notation.log_base
+        outer.notation.log_bases = inner.notation.log_bases
         outer.notation.variables |= inner.notation.variables & inner.commented
         outer.commented |= inner.commented
         if inner.kind in ("theorem", "open"):

@@ -38,9 +38,13 @@ LARGEST_TERM = 5000  # nodes, once definitions are put in
 
 PROBABILITY = re.compile(rf"\\Pr(?![A-Za-z])|(?:{FONT})(?:\{{\s*(?:P|Pr|Prob)\s*\}}|P)|Pr(?=\s*[(\[])")
 EXPECTATION = re.compile(rf"(?:{FONT})(?:\{{\s*E+\s*\}}|E)|E(?=\s*\[)")
-INDICATOR = re.compile(
-    r"\\math(?:bbm?|bf|ds)\s*(?:\{\s*[1I]\s*\}|1)(?=\s*(?:[_(\[]|\\\{))|I(?=\s*\([^(),;]*(?:[<>]|\\[lg]e))"
+_EVENT = r"\s*[(\[](?:[^(),;]|\([^()]*\))*?(?:[<>=]|\\(?:[lgn]eq?|in)\b)"
+INDICATOR = re.compile(  # an I before anything else may be an information
+    rf"""\\math(?:bbm?|bf|ds)\s*(?:(?:\{{\s*1\s*\}}|1)(?=\s*[(\[])|(?:\{{\s*[1I]\s*\}}|1)(?=\s*(?:_|\\\{{))
+        |\{{\s*I\s*\}}(?={_EVENT}|\s*[(\[]\s*[A-EG]\b|\s*[(\[]\s*[A-EG]_))|I(?=\s*\([^(),;]*(?:[<>]|\\[lg]e))""",
+    re.VERBOSE,
 )
+_OUTCOME = re.compile(r"\s*(?:[a-z]|\\omega)?\s*")
 _PLAIN_MEAN = re.compile(r"E(?=\s*\()")
 _BIG = re.compile(r"\\(?:sum|prod|int|lim|limsup|liminf|sup|inf|(?:max|min)(?=\s*_))(?![A-Za-z])")
 _ORDER = re.compile(r"(?:[Oo]|\\Omega|\\Theta|\\math(?:cal|rm)\s*\{?\s*O\s*\}?)(?:_\w|_\{\w+\})?\s*\}?\s*\(")
@@ -96,8 +100,8 @@ class _Opener:
     def read(self, text: str, head: str = "") -> Node:
         """`head` is the sign of a sum or the like, with its range."""
         notation = self.notation
-        if notation.log_base not in (None, "e"):
-            text = re.sub(r"\\log(?![A-Za-z]|\s*_)", lambda _: rf"\log_{{{notation.log_base}}}", text)
+        if (base := notation.log_bases.get("log", "e")) != "e":
+            text = re.sub(r"\\log(?![A-Za-z]|\s*_)", lambda _: rf"\log_{{{base}}}", text)
         text = re.sub(r"(?<![A-Za-z\\_^])(e\s*\^\s*\{[^{}]*\})\s*(?=\(\s*\\math(?:bb|bf))", r"\1 \\cdot ", text)
         covered = head + _LG.sub(self._with_base, self._covered(text))
         declared = notation.variables.union(self.products, re.findall("(?:Unknown|Call)[0-9]+", covered))
@@ -119,8 +123,9 @@ class _Opener:
 
     def _with_base(self, _: re.Match[str]) -> str:
         r"""That of \lg is 2 for some and 10 for others."""
-        base = rf"\mathit{{{self.notation.name_for(Unknown('2 or 10', frozenset(), (2, 10)))}}}"
-        return rf"\log_{{{self.notation.log_base if self.notation.log_base in ('2', '10') else base}}}"
+        if (base := self.notation.log_bases.get("lg")) not in ("2", "10"):
+            base = rf"\mathit{{{self.notation.name_for(Unknown('2 or 10', frozenset(), (2, 10)))}}}"
+        return rf"\log_{{{base}}}"
 
     def _with_calls(self, node: Node) -> Node:
         """Unlike substitution, this lets a sum bind the variables of a call's arguments."""
@@ -142,10 +147,13 @@ class _Opener:
         """The end of what starts here, and the name that stands for it if the reader is not to see it."""
         if _ORDER.match(text, at):
             raise InputError("O(...) and its kin give an order of growth, which is no exact statement")
-        if head := PROBABILITY.match(text, at) or INDICATOR.match(text, at):
+        if head := PROBABILITY.match(text, at) or indicator(text, at, self.notation):
             start = past_scripts(text, head.end())
             end = group_end(text, start) if OPENS.match(text, start) or _BRACED.match(text, start) else start
-            is_chance = "^" not in text[at:start] and may_be_event(inside_of(text[start:end]))
+            scripts, operand = text[head.end() : start], inside_of(text[start:end])
+            has_event = any(sign_of(token) for token in TOKEN.findall(scripts))
+            may_be_factor = head.re is INDICATOR and has_event and not _OUTCOME.fullmatch(operand)
+            is_chance = "^" not in scripts and may_be_event(operand) and not may_be_factor
             return self._unknown(text, at, end, (0, 1) * is_chance)
         if head := EXPECTATION.match(text, at) or plain_mean(text, at, self.notation):
             start = past_scripts(text, head.end())
@@ -304,9 +312,14 @@ class _Opener:
         return end or 0, notation.name_for(Unknown(shown, letters_of(source), bounds, is_function))
 
 
+def indicator(text: str, at: int, notation: Notation) -> re.Match[str] | None:
+    head = INDICATOR.match(text, at)
+    return None if head and "I" in head[0] and "own I" in notation.marks else head
+
+
 def plain_mean(text: str, at: int, notation: Notation) -> re.Match[str] | None:
     """An E before a round bracket, where the text is on chance and the operand looks random, unlike that of E(G)."""
-    head = _PLAIN_MEAN.match(text, at) if "chance" in notation.marks else None
+    head = _PLAIN_MEAN.match(text, at) if "chance" in notation.marks and "own E" not in notation.marks else None
     letters = letters_of(text[at + 1 : group_end(text, at + 1)]) if head else frozenset()
     return head if any(name[0] in "XYZ" for name in letters) and not any(name[0] in "GH" for name in letters) else None
 

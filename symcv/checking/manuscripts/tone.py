@@ -8,6 +8,7 @@ from symcv.checking.manuscripts.chains import is_name
 from symcv.checking.manuscripts.facts import Context, Fact, Kind
 from symcv.checking.manuscripts.notation import letters_of, name_of
 from symcv.checking.manuscripts.sentences import Sentence
+from symcv.checking.manuscripts.withdrawals import withdraw
 from symcv.checking.manuscripts.wording import Role
 from symcv.syntax.tokens import excerpt
 
@@ -18,8 +19,10 @@ _OWN_NORM = re.compile(r"(?:⋄|sup|\bmax\w*|any|arbitrary|general|normali[sz]ed
 _ENDS_A_CASE = re.compile(  # the title of the next part, or words that dismiss this one
     r"(?!(?:we|it|let|fix|then)\b)[a-z-]+(?: [a-z-]+)?\.+|then [\w ]*(?:trivial|obvious|nothing to prove|are done)\."
 )
-_LIFTS = re.compile(r"no longer assume|\b(?:relax|drop|remove|lift) (?:the|this|our) (?:\w+ )?assumption|to general ⋄")
 _SETS_REGIME = re.compile(r"\bwe (?:work|are|stay) in [\w -]*regime|\bunits (?:in which|where|such that)|natural units")
+_OPERATOR_NAME = re.compile(r"(?:\\math\w+ *\{?)? *([EI]) *\}?(?: *\(.*\))?")
+_NAMES_IT = re.compile(r"\b(?:write|denot\w+|stands?|(?:be|is) the)\b")
+_AS_USUAL = re.compile(r"expect|\bmean\b|indicator|characteristic|\bsets?\b|interval|identity")
 _AIMS = re.compile(r"\b(?:for|towards?|by|to|seeking)\b[\w ]*$")
 _WIDENS = re.compile(
     r"""\bnow\b.*(?:any[ ]⋄|⋄[ ]be[ ]arbitrary)|^for[ ]the[ ]\w+[ ]\w+[ ]values[ ]of[ ]⋄|\bfor[ ]negative[ ](?!⋄)
@@ -61,7 +64,7 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
     notation = here.notation
     sources = " ".join([*(f"{phrase.lead} {phrase.chain.text}" for phrase in sentence.phrases), sentence.ending])
     here.has_two_epsilons |= has_two_epsilons(" ".join(p.chain.text for p in sentence.phrases if p.is_condition))
-    notation.log_base = wording.log_base(sources) or notation.log_base
+    notation.log_bases = notation.log_bases | wording.log_bases(sources)
     notation.with_zero |= {letter for letter, sign in wording.HOLDS_ZERO.items() if sign.search(sources)}
     if re.search(r"random variable|expect(?:ation|ed value)|markov|chebyshev|variance", words):
         notation.marks.add("chance")
@@ -89,10 +92,13 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
     if found := wording.UNSETTLES.search(f"{words} {sources}"):
         here.doubt([""], f'the text says "{excerpt(found[0])}"', lasting=True)
     is_standing = wording.STANDING.search(words) or words.startswith("all")
-    is_on_all = is_standing and wording.ON_ALL_VARIABLES.search(words) and not wording.log_base(sources)
+    is_on_all = is_standing and wording.ON_ALL_VARIABLES.search(words) and not wording.log_bases(sources)
     if is_on_all or (not sentence.phrases and here.kind == "document" and _SETS_REGIME.search(words)):
         here.standing_doubt = f'the text says "{excerpt(words)}"'
     for phrase in sentence.phrases:
+        letter = _OPERATOR_NAME.fullmatch(phrase.chain.text.strip())
+        if letter and _NAMES_IT.search(words) and not _AS_USUAL.search(words):
+            notation.marks.add(f"own {letter[1]}")
         if (text := phrase.chain.text.strip()) in ("e", r"\pi") and wording.names_a_variable(phrase.lead):
             notation.variables |= {name_of(text)}
 
@@ -120,11 +126,7 @@ def _turn(sentence: Sentence, words: str, here: Context) -> None:
         is_under_way = here.has_claim or here.kind != "theorem"
         ended = [fact for fact in own if is_under_way and (fact.kind in _CASES or _is_chosen(fact, here))]
         _release(ended, excerpt(words) if ending else "", here)
-    if found := _LIFTS.search(words):
-        here.doubt(
-            [name for f in here.facts if f.kind is Kind.STANDING for name in f.subjects], f'the text says "{found[0]}"'
-        )
-        here.weaken(Kind.STANDING, Kind.SUPPOSED)
+    withdraw(sentence, words, here)
     if found := wording.REVERSES.search(words):
         _release([fact for fact in here.facts if fact.level >= here.level - 1 and fact.level], found[0], here)
 

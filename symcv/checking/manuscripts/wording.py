@@ -265,6 +265,9 @@ SHIFTS_SCENE = re.compile(
 )
 TYPES = any_of("""(?:strictly )?positive, non-? ?negative, (?:strictly )?negative, non-? ?positive, non-? ?zero,
     integers?, whole numbers?, natural(?: numbers?)?, reals?""")
+_NEXT_LOG = re.compile(r"[,;]|(?<!\\log )(?<!\\l[gn] )\band\b|\bwh(?:ile|ereas)\b")
+_BASE = re.compile(r"\bbase[- ](?:is |of )?(2|two|10|ten|e)\b|(natural)\b(?! number)|(binary|decimal)(?= log|\W*$)")
+_BASES = {"two": "2", "binary": "2", "ten": "10", "decimal": "10", "natural": "e"}
 HEADING = re.compile(
     r"\W*(?:[0-9.]+ +)?(?:(?P<proof>(?:sketch of (?:the )?)?proof(?: (?:idea|sketch|outline))?)"
     r"(?P<distant>\.? of [^.]*(?:\.[0-9]+)*)?"
@@ -350,14 +353,16 @@ def framing(introduction: str, trail: str) -> str:
     return next((words.strip() for words in (before, after) if unexplained(NAMES_A_CLAIM.sub(" ", words))), "")
 
 
-def log_base(words: str) -> str | None:
-    """The base that a sentence gives to logarithms. In `words`, a formula stands as its source."""
+def log_bases(words: str) -> dict[str, str]:
+    """The bases that a sentence gives to `log` and `lg`. In `words`, a formula stands as its source."""
     if re.search(r"\b(?:measured|expressed) in bits\b", words):
-        return "2"
+        return {"log": "2"}
     if "in nats" in words:
-        return "e"
-    if not re.search(r"\blog(?:arithm)?s?\b", words):
-        return None
-    if base := re.search(r"\bbase[- ](?:is |of )?(2|two|10|ten|e)\b", words):
-        return {"two": "2", "ten": "10"}.get(base[1], base[1])
-    return "e" if "natural" in words and r"\ln" not in words else "2" if "binary log" in words else None
+        return {"log": "e"}
+    found: dict[str, str] = {}
+    for clause in _NEXT_LOG.split(words) if re.search(r"\\l[gn]\b", words) else [words]:
+        is_on_all = bool(re.search(r"\blog(?:arithm)?s?\b", clause))
+        if base := _BASE.search(clause):
+            word, names = base[base.lastindex or 0], re.findall(r"\\(lo?g|ln)\b", clause) or ["log", "lg"] * is_on_all
+            found |= dict.fromkeys(names, _BASES.get(word, word))
+    return found

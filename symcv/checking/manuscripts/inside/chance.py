@@ -20,8 +20,8 @@ from symcv.checking.manuscripts.inside import ranges
 from symcv.checking.manuscripts.notation import letters_of, spelling_of
 from symcv.checking.manuscripts.terms import (
     EXPECTATION,
-    INDICATOR,
     PROBABILITY,
+    indicator,
     inside_of,
     may_be_event,
     plain_mean,
@@ -47,16 +47,16 @@ _UNCLEAR = "it is unclear where the operand ends"
 
 def mean(opener: Opener, text: str, bound: Bound) -> Node | None:
     probability = PROBABILITY.match(text) or (re.match(r"P(?=\s*\()", text) if "P" in opener.notation.marks else None)
-    indicator, variance = INDICATOR.match(text), _VARIANCE.match(text)
+    indicates, variance = indicator(text, 0, opener.notation), _VARIANCE.match(text)
     if not (
-        head := probability or indicator or variance or EXPECTATION.match(text) or plain_mean(text, 0, opener.notation)
+        head := probability or indicates or variance or EXPECTATION.match(text) or plain_mean(text, 0, opener.notation)
     ):
         return None
     start = past_scripts(text, head.end())
     scripts, operand = text[head.end() : start].strip(), text[start:].strip()
-    if scripts.startswith("^") or (indicator and scripts and operand):
+    if scripts.startswith("^") or (indicates and scripts and operand):
         return None
-    if indicator:
+    if indicates:
         return _event(opener, operand or scripts[1:], bound)
     if operand.startswith(("(", "[", r"\{", *["{"] * bool(probability))):
         end = group_end(operand, 0)
