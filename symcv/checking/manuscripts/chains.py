@@ -42,6 +42,7 @@ NAME = re.compile(
         |\^\s*(?:\*|\\(?:star|ast|prime)\b|\{{\s*(?:\*|\\(?:star|ast|prime))\s*\}})))*""",
     re.VERBOSE,
 )
+ITERATE = re.compile(r"\s*\^\s*\{\s*\([^()]*\)\s*\}")  # the index of x^{(t)}
 CALL = re.compile(
     rf"(?P<name>{NAME.pattern}|\\(?:operatorname|math(?:rm|sf)|text)\s*\{{\w+\}})\s*\((?P<parameters>[^()]*)\)",
     re.VERBOSE,

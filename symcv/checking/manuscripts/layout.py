@@ -27,6 +27,8 @@ _OPERAND = re.compile(r"\\math(?:bb|bf|sf|rm|cal) *(?:\{ *\w *\}|\w)|\\Pr\b|\\(?
 _IDLE = re.compile(
     r"(?:^|[-+=<>(\[,&|/)\]]|(?<![a-z\d\s])\s*\d|\\(?:[lg]eq?|in|cdot|times|to|subset(?:eq)?|q?quad|[lr][vV]ert|langle)\b)\s*\{"
 )
+_BRACED_MEAN = re.compile(r"(\}|[_^] *\w) *\{ *(\\math(?:bb|bf|sf|rm) *(?:\{[EP]\}|[EP])) *\}(?= *(?:[_(\[]|\\\{))")
+_DOUBLY_BRACED = re.compile(r"_ *\{ *(\{(?:[^{}]|\{[^{}]*\})*\}) *\}")
 _SPELLINGS = [
     (r"(?:\{\s*\\rm|\\mathrm\s*\{)\s*I\s*(?:\\!\s*)+([A-Z])\s*\}", r"\\mathbb{\1}"),
     (r"(\\operatorname\s*\*?)\s*\{\s*\\(?:math|text)(?:rm|sf|bf)?\s*(\{\w+\})\s*\}", r"\1\2"),
@@ -46,7 +48,7 @@ _SPELLINGS = [
     (r"(?<![\\A-Za-z])(max|min|sup|inf)(?= *(?:_|\\\{|\\left))", r"\\\1"),
     (r"\\hbox\b", r"\\text"),
     (r"(?<![\w^_{.])1(?= *_ *\{[^{}]*(?:[<>]|\\[lg]e|\\in\b))", r"\\mathbb{1}"),
-    (r"\\parallel(?![A-Za-z])", r"\\|"),
+    (r"\\(?:parallel|Vert)(?![A-Za-z])", r"\\|"),
     (r"\\vert(?![A-Za-z])", "|"),
     (r"\\left *\.([^.]*?)\\right *\|(?! *_)", r"\1 \\mid "),
     (r"(?<=[,;\s])(a\. ?[se]\.)\s*$", r"\\text{ \1}"),
@@ -72,6 +74,7 @@ def cleaned(text: str) -> str:
     for pattern, spelling in _SPELLINGS:
         text = re.sub(pattern, spelling, text)
     text = _without_idle_braces(_LAYOUT.sub(_without_layout, _without_annotations(text)))
+    text = _DOUBLY_BRACED.sub(r"_\1", _BRACED_MEAN.sub(r"\1 \2", text))
     text = re.sub(r"\{\s*(:?=|<|>|\\[lg]eq?)\s*\}", lambda sign: f" {sign[1]}{blank(sign[0])}", text)
     text = re.sub(r"(\\in\s*)([][])([^][,]+,[^][,]+)([][])", _with_round_open_ends, text)
     text = re.sub(r":[ &]+=", " :=", text)
@@ -108,9 +111,9 @@ def _without_annotations(text: str) -> str:
             base = text[end : (end := group_end(text, end))].strip().strip("{} ")
             if base == "=" and re.search(r"def\b(?!\.? *of)|\\Delta|\\triangle|^\{?(?:\.|\\cdot *)\}?$", note):
                 base = ":="
-            elif re.search(r"[?!]|(?<![(\w\\])[dDpP](?![)\w])|law|a\.s|\\to\b", note):
+            elif re.search(r"[?!]|(?<![(\w\\])[dDpP](?![)\w])|law|a\.s|\\to\b", note) and "lim" not in base:
                 base = r"\sim " if sign_of(base) else r"\annotated "
-            kept = base if sign_of(base) else rf"{base}_{{{note}}}"
+            kept = base if sign_of(base) else f"{base}_{note} "
         elif command[1] == "addtocounter":
             end = group_end(text, end)
         elif command[1] == "tag" and re.match(r"\{\s*(?:for|since|as|because)\b.*\$", note, re.DOTALL):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from symcv.checking.manuscripts import citations, directives, tone, wording
 from symcv.checking.manuscripts.asides import recast_asides
-from symcv.checking.manuscripts.chains import CALL, COMPARISONS, Chain, arguments_in, is_name
+from symcv.checking.manuscripts.chains import CALL, COMPARISONS, ITERATE, Chain, arguments_in, is_name
 from symcv.checking.manuscripts.clauses import Clause
 from symcv.checking.manuscripts.displays import chains_of
 from symcv.checking.manuscripts.doubts import doubts_on, second_thoughts
@@ -171,13 +171,11 @@ class _Reader:
             after_conditions = bool(phrases) and phrases[-1].role in LOCAL
 
     def _note_equations(self, sentence: Sentence, *, is_firm: bool) -> None:
-        is_ranged = any(
-            phrase.role in LOCAL and phrase.chain.is_range and phrase.chain.signs != ["="]
-            for phrase in sentence.phrases
-        )
+        ranges = [p for p in sentence.phrases if p.role in LOCAL and p.chain.is_range and p.chain.signs != ["="]]
         for phrase in sentence.phrases:
             chain, call = phrase.chain, CALL.fullmatch(phrase.chain.sides[0])
-            if chain.signs[:1] not in (["="], [":="]) or not (call or is_name(chain.sides[0])) or chain.carried:
+            is_named = call or is_name(ITERATE.sub("", chain.sides[0]))
+            if chain.signs[:1] not in (["="], [":="]) or not is_named or chain.carried:
                 continue
             left, right = chain.sides[:2]
             name, defines = name_of(call["name"] if call else left), phrase.role in (Role.LET, Role.WHERE)
@@ -187,6 +185,8 @@ class _Reader:
             self.here.equations.pop(name, None)
             is_stated = defines or (phrase.role in (Role.CLAIM, Role.REASON) and bool(letters_of(right)))
             names, letters = frozenset(name_of(each.strip()) for each in parameters), letters_of(right)
+            is_update = not call and re.search(r"[kt]\s*\+\s*1", left)
+            is_ranged = any(not (is_update and _is_on_step_size(each)) for each in ranges)
             is_partial = (
                 is_ranged or (names and not names & letters) or is_confined(phrase, sentence.phrases, sentence.words)
             )
@@ -284,3 +284,9 @@ class _Reader:
             return False
         is_constant = name in ("e", "pi") and name not in self.here.notation.variables
         return not is_constant and not any(fact.defines == name and fact.sure for fact in (*self.here.facts, *extra))
+
+
+def _is_on_step_size(phrase: Phrase) -> bool:
+    """As `with a step size eta > 0` is, which leaves an update rule in force at every index."""
+    is_added = re.search(r"\b(?:with|where)\b", phrase.lead) and not re.search(r"\b(?:if|when|for)\b", phrase.lead)
+    return bool(is_added) and all(re.match(r"\s*\\(?:eta|alpha|gamma)\b", name) for name in phrase.chain.subjects)

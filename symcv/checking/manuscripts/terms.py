@@ -1,9 +1,10 @@
 """Hand a manuscript's terms to the reader, with an unknown real standing for each part that cannot be opened."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from symcv.checking.manuscripts.chains import (
+    ITERATE,
     NAME,
     TOKEN,
     arguments_in,
@@ -57,15 +58,15 @@ _MARKS = {
 _SET_OPERATIONS = (r"\cup", r"\cap", r"\bigcup", r"\bigcap")
 _BRACED = re.compile(r"\s*\{")
 _ENDS_BARS = re.compile(r"\s*(?:$|[-+/^)\]}])")
-_INDEX = re.compile(r"\s*\^\s*\{\s*\([^()]*\)\s*\}")
 _LG = re.compile(r"\\lg(?![A-Za-z]|\s*_)")
 _TRANSPOSE = re.compile(r"\s*\^\s*(?:T|\{\s*T\s*\}|\{?\s*\\top\b)")
 _NOT_SCALAR = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec|mathcal|mathscr)")
 _VECTOR = re.compile(rf"(?:\\nabla\s*|(?=\\(?:mathbf|boldsymbol|bm|vec)\b)){NAME.pattern}", re.VERBOSE)
+_NORMED = re.compile(r"(?:\\\||\\lVert)\s*([a-z])(?:_\w)?\s*(?:\\\||\\rVert)")
 _DOUBLE_BARS = re.compile(r"\|\|((?:[^|()]|\((?:[^|()]|\([^|()]*\))*\))+)\|\|")
 
 
-def read_term(text: str, notation: Notation, neighbours: Iterable[str] = ()) -> Node:
+def read_term(text: str, notation: Notation, neighbours: Sequence[str] = ()) -> Node:
     """A term or a condition. Its `neighbours`, the other sides of its chain, help to tell products from calls."""
     if not is_balanced(text):
         raise InputError("its brackets do not match")
@@ -73,6 +74,7 @@ def read_term(text: str, notation: Notation, neighbours: Iterable[str] = ()) -> 
     if re.search(r"(?<![\^A-Za-z])T(?![A-Za-z])", re.sub(r"\^\s*\{?\s*T\s*\}?(?=\s*[A-Za-z(\\])", "", text)):
         notation.marks.add("T as a number")
     likely = "" if "T as a number" in notation.marks or "T" in notation.variables else "uvwxyz"
+    likely += "".join(_NORMED.findall(" ".join([text, *neighbours]))) * bool(likely)
     small = {name for name in notation.matrices if name.islower() or re.search(rf"nabla\s*{re.escape(name)}", text)}
     if small.isdisjoint(letters_of(text)):
         text = with_inner_products(text, lambda name: name_of(name) in notation.not_numbers or name[0] in likely)
@@ -196,7 +198,7 @@ class _Opener:
         word = re.compile("[A-Za-z]+").match(text, at)
         if word and len(word[0]) > 1 and (word[0] in CALLS or len(word[0]) > 3):
             return word.end(), None  # the reader knows what to make of a spelt word
-        if index := _INDEX.match(text, end):
+        if index := ITERATE.match(text, end):
             end = past_scripts(text, index.end())
             return self._unknown(text, at, group_end(text, end) if OPENS.match(text, end) else end, is_function=True)
         is_rate = "T as a number" in notation.marks and re.fullmatch("[qr]|alpha|gamma|kappa|rho", name)

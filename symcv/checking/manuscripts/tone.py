@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from symcv.checking.manuscripts import wording
-from symcv.checking.manuscripts.chains import is_name
+from symcv.checking.manuscripts.chains import TOKEN, is_name
 from symcv.checking.manuscripts.facts import Context, Fact, Kind
 from symcv.checking.manuscripts.notation import letters_of, name_of
 from symcv.checking.manuscripts.sentences import Sentence
@@ -70,7 +71,7 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
         notation.marks.add("chance")
     if re.search(r"complex-valued|(?:signed|complex) measure", words):
         notation.marks.add("not real")
-    names_the_norm = re.search(r"(?:\||Vert)\s*(?:\\,\s*)?\\cdot", sources)
+    names_the_norm = any(_has_empty_norm(phrase.chain.text) for phrase in sentence.phrases)
     if names_the_norm and "euclidean norm" in words and not re.search("matri|operator|spectral|other|_", sources):
         notation.marks.add("inner product")
     if names_the_norm and not _EUCLIDEAN.search(sources):
@@ -101,6 +102,15 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
             notation.marks.add(f"own {letter[1]}")
         if (text := phrase.chain.text.strip()) in ("e", r"\pi") and wording.names_a_variable(phrase.lead):
             notation.variables |= {name_of(text)}
+
+
+def _has_empty_norm(text: str) -> bool:
+    """A dot after a bar that opens, unlike the dot between two norms."""
+    tokens = TOKEN.findall(text.replace("||", r"\|")) if r"\cdot" in text else []
+    return any(
+        after == r"\cdot" and (bar == r"\lVert" or (bar in ("|", r"\|", r"\Vert") and tokens[:at].count(bar) % 2 == 0))
+        for at, (bar, after) in enumerate(pairwise(tokens))
+    )
 
 
 def _turn(sentence: Sentence, words: str, here: Context) -> None:

@@ -47,6 +47,8 @@ def laws(roots: list[Node], normal: Normal) -> Iterator[Node]:
     yield from (sized := list(_of_sized_terms(written)))
     atoms = operators(*atoms, *map(normal.shallow, sized))
     yield from _norms(terms, [atom for atom in atoms if kind(atom) == "norm"][:_MOST_NORMS], normal)
+    yield from _squares_at_ends(written, normal)
+    yield from _of_two_averages(atoms)
     yield from _triangles([atom for atom in atoms if atom.op in normal.space.metrics][:_MOST_NORMS])
     yield from (of_sizes := list(_of_sizes(roots)))
     averaged = operators(*roots, *map(normal.shallow, of_sizes))
@@ -97,6 +99,23 @@ def _norms(terms: list[Node], norms: list[Node], normal: Normal) -> Iterator[Nod
         for first, second in sorted({order for pair in duals for order in permutations(pair)}):
             size = apply(first, inner.args[0]) * apply(second, inner.args[1])
             yield from (apply("<=", inner, size), apply(">=", inner, -size))
+
+
+def _squares_at_ends(written: list[Node], normal: Normal) -> Iterator[Node]:
+    """What is left of a telescoping sum of squared norms, whose signs are lost once they are expanded."""
+    point = fresh()
+    for each in (each for each in written if each.op == "total:run" and range_of(each).is_finite):
+        norms = [norm for norm in operators(body_at(each, point)) if norm.op in normal.space.euclidean]
+        for norm, end in product(norms, range_of(each).parts) if len(norms) > 1 else ():
+            yield apply(">=", put(norm, {point: end}) ** 2, 0)
+
+
+def _of_two_averages(atoms: list[Node]) -> Iterator[Node]:
+    """An inner product of two sums or means is a double one."""
+    point = fresh()
+    for inner in (each for each in atoms if each.op == "inner:" and all(kind(arg) in LINEAR for arg in each.args)):
+        left, right = inner.args
+        yield apply("=", inner, range_of(left).over(point, apply("inner:", body_at(left, point), right)))
 
 
 def _of_matrices(norms: list[Node], normal: Normal) -> Iterator[Node]:

@@ -19,7 +19,7 @@ from symcv.syntax.names import GREEK, is_indexed_by
 _BINDERS = {"sum": "total:run", "product": "times:run", "integral": "total:span"}
 _NORM = re.compile(r"(?:\\lVert|\\Vert|\\\|)(?P<vector>.*)(?:\\rVert|\\Vert|\\\|)\s*(?:_(?P<kind>.*))?", re.DOTALL)
 _NORM_NAMES = {r"\infty": "oo", r"\ast": "*", r"\star": "*", r"\mathrm F": "F"}
-_SURELY_A_NORM = re.compile(r"[12*]?|oo|(?:\\mathcal )?[A-Z]|L \^ [12]")
+_SURELY_A_NORM = re.compile(r"[12*]?|oo|(?:\\mathcal )?[A-Z]|L \^ [12](?: \( \\Omega \))?")
 _CALL = re.compile(
     rf"""(?P<nabla>\\nabla\s*)?(?P<head>{NAME.pattern}|{OPERATOR.pattern}(?:\s*_\s*\w)?)
     (?:\s*\^\s*\{{\s*\((?P<upper>[^()]*)\)\s*\}}(?P<lower>\s*_\s*(?:\w|\{{[^{{}}]*\}}))?)?\s*(?P<bracket>[(\[].*)?""",
