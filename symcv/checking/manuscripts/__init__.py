@@ -8,6 +8,6 @@
 | Read the terms | `notation`, `terms`, `transposes`, `ellipses` | trees, with unknowns for the rest |
 | Read the conditions | `declarations`, `descriptions`, `kinds`, `sets`, `properties` | facts |
 | Carry the context | `facts`, `scopes`, `citations`, `clauses`, `directives`, `steps`, `reading` | steps |
-| Weigh the prose | `tone`, `withdrawals`, `restrictions`, `doubts`, `elsewhere` | what no longer holds, and doubts |
+| Weigh the prose | `tone`, `norms`, `withdrawals`, `restrictions`, `doubts`, `elsewhere` | limits and doubts |
 | Decide | `deciding`, `inside`, `results`, `api` | verdicts |
 """

@@ -222,9 +222,7 @@ class _Reader:
         for link, sign in enumerate(chain.signs):
             left, right = chain.sides[link : link + 2]
             place = chain.place_of(link)
-            names_value = sign in (":=", "=:") or (
-                sign == "=" and any(self._is_new(*pair, extra) for pair in ((left, right), (right, left)))
-            )
+            names_value = sign in (":=", "=:") or (sign == "=" and self._names_a_value(left, right, extra))
             try:
                 node = self._relation(chain, link)
                 known = facts + _within_domains(here, facts)
@@ -278,12 +276,14 @@ class _Reader:
         )
         here.add(replace(line, under=frozenset(fact.node for fact in under), is_occasional=here.block.has_occasion))
 
-    def _is_new(self, side: str, other: str, extra: list[Fact]) -> bool:
-        """Whether `side = other` gives a variable its value, which is nothing to check."""
-        if not is_name(side) or (name := name_of(side)) in letters_of(other):
-            return False
-        is_constant = name in ("e", "pi") and name not in self.here.notation.variables
-        return not is_constant and not any(fact.defines == name and fact.sure for fact in (*self.here.facts, *extra))
+    def _names_a_value(self, left: str, right: str, extra: list[Fact]) -> bool:
+        """Whether `left = right` gives a variable its value, which is nothing to check."""
+        definitions = {f.defines: f.node.variables for f in (*self.here.facts, *extra) if f.defines and f.sure}
+        taken = definitions.keys() | ({"e", "pi"} - self.here.notation.variables)
+        # A variable on the left may be given a new value in terms of its old one.
+        used = letters_of(left).union(*(definitions.get(name, ()) for name in letters_of(left)))
+        pairs = (left, letters_of(right)), (right, used)
+        return any(is_name(side) and name_of(side) not in taken | letters for side, letters in pairs)
 
 
 def _is_on_step_size(phrase: Phrase) -> bool:

@@ -175,8 +175,9 @@ class _Opener:
                 is_determinant = name_of(size[1].strip()) in self.notation.matrices
                 return self._unknown(text, at, size.end(), () if is_determinant else (0,))
         if self.notation.reads_vectors and (vector := _VECTOR.match(text, at)):
-            is_applied = vector[0].startswith(r"\nabla") and OPENS.match(text, vector.end())
-            return self._unknown(text, at, group_end(text, vector.end()) if is_applied else vector.end())
+            end = past_scripts(text, vector.end()) if ITERATE.match(text, vector.end()) else vector.end()
+            is_applied = vector[0].startswith(r"\nabla") and OPENS.match(text, end)
+            return self._unknown(text, at, group_end(text, end) if is_applied else end)
         if head := OPERATOR.match(text, at):
             start = past_scripts(text, head.end())
             if head["name"] in (*CALLS, "e", "d"):

@@ -2,10 +2,9 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
 
-from symcv.checking.manuscripts import wording
-from symcv.checking.manuscripts.chains import TOKEN, is_name
+from symcv.checking.manuscripts import norms, wording
+from symcv.checking.manuscripts.chains import is_name
 from symcv.checking.manuscripts.facts import Context, Fact, Kind
 from symcv.checking.manuscripts.notation import letters_of, name_of
 from symcv.checking.manuscripts.sentences import Sentence
@@ -14,9 +13,6 @@ from symcv.checking.manuscripts.wording import Role
 from symcv.syntax.tokens import excerpt
 
 _CASES = (Kind.LOCAL, Kind.SUPPOSED)
-_EUCLIDEAN = re.compile(r"euclid|hilbert|inner product|(?:ell|[lL])\s*[_^]\s*\{?2")
-_NORM = re.compile(r"(?:\\?\||\\lVert)\s*(?:\\cdot|\w)\s*(?:\\?\||\\rVert)(?:\s*_.*)?|\\langle.*\\rangle")
-_OWN_NORM = re.compile(r"(?:⋄|sup|\bmax\w*|any|arbitrary|general|normali[sz]ed|weighted|uniform)[ -]+(?:semi)?norms?\b")
 _ENDS_A_CASE = re.compile(  # the title of the next part, or words that dismiss this one
     r"(?!(?:we|it|let|fix|then)\b)[a-z-]+(?: [a-z-]+)?\.+|then [\w ]*(?:trivial|obvious|nothing to prove|are done)\."
 )
@@ -71,21 +67,7 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
         notation.marks.add("chance")
     if re.search(r"complex-valued|(?:signed|complex) measure", words):
         notation.marks.add("not real")
-    names_the_norm = any(_has_empty_norm(phrase.chain.text) for phrase in sentence.phrases)
-    if names_the_norm and "euclidean norm" in words and not re.search("matri|operator|spectral|other|_", sources):
-        notation.marks.add("inner product")
-    if names_the_norm and not _EUCLIDEAN.search(sources):
-        notation.marks.add(
-            "other 2-norm" if re.search("spectral|operator", words) and "_2" in sources else "other norm"
-        )
-    named = (p for p in sentence.phrases if p.role is Role.LET and p.chain.signs in ([], ["="], [":="]))
-    redefines = any(_NORM.fullmatch(p.chain.sides[0]) and not p.chain.sides[-1].isdigit() for p in named)
-    if (redefines and "euclidean" not in words) or (
-        _OWN_NORM.search(words) and not re.search(r"(?:ell|[lL])\s*_\s*\{?2", sources)
-    ):
-        notation.marks.add("own norm")
-    if "sobolev" in words and re.search(r"(?:\||Vert)\s*_\s*\{?2", sources):
-        notation.marks.add("other 2-norm")
+    notation.marks.update(norms.marks_of(sentence, words, sources))
     if wording.GEOMETRY.search(words):
         notation.not_numbers |= {
             name for name in letters_of(*(p.chain.text for p in sentence.phrases)) if name.isupper()
@@ -102,15 +84,6 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
             notation.marks.add(f"own {letter[1]}")
         if (text := phrase.chain.text.strip()) in ("e", r"\pi") and wording.names_a_variable(phrase.lead):
             notation.variables |= {name_of(text)}
-
-
-def _has_empty_norm(text: str) -> bool:
-    """A dot after a bar that opens, unlike the dot between two norms."""
-    tokens = TOKEN.findall(text.replace("||", r"\|")) if r"\cdot" in text else []
-    return any(
-        after == r"\cdot" and (bar == r"\lVert" or (bar in ("|", r"\|", r"\Vert") and tokens[:at].count(bar) % 2 == 0))
-        for at, (bar, after) in enumerate(pairwise(tokens))
-    )
 
 
 def _turn(sentence: Sentence, words: str, here: Context) -> None:

@@ -8,11 +8,18 @@ from functools import cache
 from typing import NamedTuple
 
 from symcv.checking.manuscripts.facts import Equation, Fact, Kind, is_real_type, stem
-from symcv.checking.manuscripts.inside.letters import not_random, range_letters, space_of, subscript_letters
+from symcv.checking.manuscripts.inside.letters import (
+    free_letters,
+    free_letters_in,
+    not_random,
+    range_letters,
+    space_of,
+    subscript_letters,
+)
 from symcv.checking.manuscripts.inside.meanings import POINTS, meanings, with_properties
 from symcv.checking.manuscripts.inside.opener import Opener
 from symcv.checking.manuscripts.inside.vectors import checked
-from symcv.checking.manuscripts.notation import Notation, letters_of, name_of
+from symcv.checking.manuscripts.notation import Notation, name_of
 from symcv.checking.operators.arithmetic import where_defined
 from symcv.checking.operators.premises import Premise, recurrences
 from symcv.checking.operators.trees import (
@@ -49,8 +56,8 @@ class Source(NamedTuple):
 class Reading:
     def __init__(self, problem: Problem) -> None:
         self.problem, notation = problem, problem.notation
-        definitions = {fact.defines: notation.letters(fact.node.args[1]) for fact in problem.facts if fact.defines}
-        definitions |= {name_of(e.left): letters_of(e.right) for e in problem.equations if not e.parameters}
+        definitions = {f.defines: free_letters_in(f.node.args[1], notation) for f in problem.facts if f.defines}
+        definitions |= {name_of(e.left): free_letters(e.right) for e in problem.equations if not e.parameters}
         self.opener = Opener(notation, definitions)
         # A first reading shows how the letters are used, and so which of them are random in the second.
         self.tree = cache(lambda node: self.opener.tree(node, {}))

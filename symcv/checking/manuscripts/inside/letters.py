@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from symcv.checking.manuscripts.chains import is_balanced, split_at
 from symcv.checking.manuscripts.facts import Fact, Kind, stem
 from symcv.checking.manuscripts.inside.opener import Opener
-from symcv.checking.manuscripts.notation import OF_FUNCTIONS, Notation, name_of
+from symcv.checking.manuscripts.notation import OF_FUNCTIONS, Notation, letters_of, name_of
 from symcv.checking.operators.normal import Space
 from symcv.checking.operators.trees import free_variables, kind, letter_of
 from symcv.core.tree import Node, number, subterms, variable
@@ -17,6 +18,21 @@ _STEP_SIZES = ("eta", "alpha", "gamma")
 _VECTORS = frozenset("fghuvwxyz")
 _MATRICES = (*"ABCDHIKMPQW", "Sigma", "Lambda", "Delta")
 _WEIGHTS = (*_STEP_SIZES, "beta", "lambda")
+_SUM = re.compile(r"(.*?)\\sum\s*_\s*\{\s*([a-z])\s*=\s*[01]\s*\}\s*\^\s*(\w|\{[^{}]*\})(.*)", re.DOTALL)
+
+
+def free_letters(text: str) -> frozenset[str]:
+    """Less the index of a sum that runs to the end of the text, and the terms that have no other."""
+    found = _SUM.fullmatch(text)
+    if not found or not is_balanced(found[4]) or len(split_at(found[4], "+", "-", r"\pm")) > 1:
+        return letters_of(text)
+    before, index, end, body = found.groups()
+    return letters_of(before, end).union(n for n in letters_of(body) if index not in (n, n.partition("_")[2]))
+
+
+def free_letters_in(node: Node, notation: Notation) -> frozenset[str]:
+    unknowns = (notation.unknowns[name] for name in node.variables if name in notation.unknowns)
+    return node.variables.union(*(free_letters(unknown.source) for unknown in unknowns))
 
 
 def not_random(goal: Node, others: list[Node], opener: Opener, facts: list[Fact]) -> frozenset[str] | None:
