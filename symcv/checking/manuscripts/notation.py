@@ -97,6 +97,10 @@ class Notation:
         return self.marks.isdisjoint({"other norm", "dual norm", "own norm"})
 
     @property
+    def has_plain_probability(self) -> bool:
+        return "P" in self.marks and "own P" not in self.marks
+
+    @property
     def listed_vectors(self) -> list[tuple[str, str]]:
         """With their dimensions, those whose letter with a subscript is a coordinate, and not another vector."""
         sequences = {name.partition("_")[0] for name in self.not_numbers if "_" in name}

@@ -154,7 +154,8 @@ class _Opener:
             end = group_end(text, start) if OPENS.match(text, start) or _BRACED.match(text, start) else start
             scripts, operand = text[head.end() : start], inside_of(text[start:end])
             has_event = any(sign_of(token) for token in TOKEN.findall(scripts))
-            may_be_factor = head.re is INDICATOR and has_event and not _OUTCOME.fullmatch(operand)
+            is_complete = has_event or (scripts.strip() and text[start:].lstrip().startswith(r"\{"))
+            may_be_factor = head.re is INDICATOR and is_complete and not _OUTCOME.fullmatch(operand)
             is_chance = "^" not in scripts and may_be_event(operand) and not may_be_factor
             return self._unknown(text, at, end, (0, 1) * is_chance)
         if head := EXPECTATION.match(text, at) or plain_mean(text, at, self.notation):
@@ -222,7 +223,7 @@ class _Opener:
             return end, None
         notation.called.add(name)
         has_event = any(sign_of(token[0]) or token[0] in _SET_OPERATIONS for token in outermost(inside))
-        if is_probability := name == "P" and raised == end and (has_event or "P" in notation.marks):
+        if is_probability := name == "P" and raised == end and (has_event or notation.has_plain_probability):
             notation.marks.add("P")
         return self._unknown(text, at, close, (0, 1) * is_probability, is_function=not is_probability)
 

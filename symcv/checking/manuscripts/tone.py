@@ -17,9 +17,11 @@ _ENDS_A_CASE = re.compile(  # the title of the next part, or words that dismiss 
     r"(?!(?:we|it|let|fix|then)\b)[a-z-]+(?: [a-z-]+)?\.+|then [\w ]*(?:trivial|obvious|nothing to prove|are done)\."
 )
 _SETS_REGIME = re.compile(r"\bwe (?:work|are|stay) in [\w -]*regime|\bunits (?:in which|where|such that)|natural units")
-_OPERATOR_NAME = re.compile(r"(?:\\math\w+ *\{?)? *([EI]) *\}?(?: *\(.*\))?")
-_NAMES_IT = re.compile(r"\b(?:write|denot\w+|stands?|(?:be|is) the)\b")
-_AS_USUAL = re.compile(r"expect|\bmean\b|indicator|characteristic|\bsets?\b|interval|identity")
+_OPERATOR_NAME = re.compile(r"(?:\\math\w+ *\{?)? *([EIP]) *\}?(?: *\(.*\))?")
+_NAMES_IT = re.compile(r"\b(?:write|denot\w+|stands?|(?:be|is) the|polynomial)\b")
+_AS_USUAL = re.compile(
+    r"expect|\bmean\b|probab|measure|\blaw\b|distribution|indicator|characteristic|\bsets?\b|interval|identity"
+)
 _AIMS = re.compile(r"\b(?:for|towards?|by|to|seeking)\b[\w ]*$")
 _WIDENS = re.compile(
     r"""\bnow\b.*(?:any[ ]⋄|⋄[ ]be[ ]arbitrary)|^for[ ]the[ ]\w+[ ]\w+[ ]values[ ]of[ ]⋄|\bfor[ ]negative[ ](?!⋄)

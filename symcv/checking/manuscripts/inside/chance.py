@@ -46,7 +46,9 @@ _UNCLEAR = "it is unclear where the operand ends"
 
 
 def mean(opener: Opener, text: str, bound: Bound) -> Node | None:
-    probability = PROBABILITY.match(text) or (re.match(r"P(?=\s*\()", text) if "P" in opener.notation.marks else None)
+    probability = PROBABILITY.match(text) or (
+        re.match(r"P(?=\s*\()", text) if opener.notation.has_plain_probability else None
+    )
     indicates, variance = indicator(text, 0, opener.notation), _VARIANCE.match(text)
     if not (
         head := probability or indicates or variance or EXPECTATION.match(text) or plain_mean(text, 0, opener.notation)
