@@ -54,18 +54,19 @@ class Declaration:
         chain, notation = first.chain, self.context.notation
         names = [name_of(subject) for phrase in group for subject in phrase.chain.subjects]
         before, after = description_of(first, last)
+        head = head_of(before, after)
         description, place = f"{before} {after}".strip(), chain.place
         plain_mention = not chain.signs and not (first.is_condition or after)
         if first.role in (Role.LET, Role.ALL) and not chain.signs and re.match(r"(?:be|denote) (?:an?y?|its) ", after):
             self._forget_definitions(names)
-        kinds.note(names, first, last, head_of(before, after), notation, is_conditional=self.is_conditional)
+        kinds.note(names, first, last, head, notation, is_conditional=self.is_conditional)
         kinds.forget_properties(names, first, last, self.context)
         if (listed := _UP_TO.fullmatch(chain.sides[0])) and not self.context.knows(count := listed["count"]):
             for node in apply("integer", variable(count)), apply(">=", variable(count), 1):
                 self.facts.append(
                     Fact(node, place, kind if first.is_condition else Kind.INTRODUCED, frozenset({count}))
                 )
-        is_other = wording.NOT_NUMBERS.search(head_of(before, after)) and (
+        is_other = wording.NOT_NUMBERS.search(head) and (
             "random variable" not in description or "complex" in description
         )
         if is_other or "root of unity" in last.trail:
@@ -76,7 +77,7 @@ class Declaration:
             goes_on = re.search(r"\b(?:with|such that|satisfying)$", first.lead)  # a vector with x >= 0
             notation.not_numbers -= frozenset(() if goes_on else names)
             notation.variables |= {name for name in names if name not in ("e", "pi") or _renames(chain, description)}
-            if chain.signs or wording.TYPES.search(description) or wording.AMOUNTS.search(head_of(before, after)):
+            if chain.signs or wording.TYPES.search(description) or wording.AMOUNTS.search(head):
                 notation.numbers |= set(names)
             elif wording.unexplained(description):  # the sigmoid, the loss
                 notation.numbers -= set(names)
@@ -86,7 +87,7 @@ class Declaration:
             names = [name_of(s) for s in chain.sides if is_name(s)] + names if plural else names
         self._note_quantities(names, first, last, description)
         if not plain_mention or wording.TYPES.search(before):
-            self._types(names, head_of(before, after), place, kind)
+            self._types(names, head, place, kind)
         if ends := next(filter(None, map(ends_of, chain.sides)), None):
             self.facts = [replace(f, listed=ends) if _is_on_first(f, ends, place) else f for f in self.facts]
         lasting = bool(wording.SPECIAL_NUMBERS.search(description))

@@ -155,6 +155,10 @@ class Context:
             replace(f, sure=False) if f.sure and f.kind in kinds and f.level >= level else f for f in self.facts
         ]
 
+    def retire(self, ended: list[Fact]) -> None:
+        """They serve in no proof again, though a counterexample must still meet them."""
+        self.facts = [replace(f, sure=False, paused=False, lingers=False) if f in ended else f for f in self.facts]
+
     def drop(self, *kinds: Kind, level: int = 0) -> None:
         self._resume(kinds)
         self.facts = [fact for fact in self.facts if fact.kind not in kinds or fact.level < level]

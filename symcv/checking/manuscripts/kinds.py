@@ -20,7 +20,7 @@ def note(names: list[str], first: Phrase, last: Phrase, head: str, notation: Not
     may_be_random = wording.RANDOM.search(f"{lead} {last.trail}") or r"\sim" in first.chain.text
     if may_be_random or (first.is_condition and wording.unexplained(wording.MAPS.sub("", head))):
         notation.random |= frozenset(names)
-    stems = {name.partition("_")[0] for name in names if "_" in name}
+    stems = {stem(name) for name in names if "_" in name}
     if first.role is Role.LET:
         notation.independent = frozenset(each for each in notation.independent if each[0] not in stems)
     is_stated = first.role in (Role.LET, Role.SUPPOSE, Role.WHERE, Role.CLAIM) and len(stems) == 1

@@ -27,10 +27,12 @@ def within(name: str, interval: str, notation: Notation) -> list[Node]:
     """That a variable lies there, if it is an interval."""
     if re.fullmatch(r"\s*[(\[][^()\[\]]*[)\]]\s*", interval):
         with suppress(InputError):
-            return links(
-                substitute(read_term(rf"\mathit{{Member}} \in {interval}", notation), {"Member": variable(name)})
-            )
+            return _membership(variable(name), interval, notation)
     return []
+
+
+def _membership(term: Node, members: str, notation: Notation) -> list[Node]:
+    return links(substitute(read_term(rf"\mathit{{Member}} \in {members}", notation), {"Member": term}))
 
 
 def ends_of(text: str) -> tuple[str, ...]:
@@ -74,6 +76,6 @@ def lying_in(members: str, terms: list[str], notation: Notation) -> list[Node]:
     found = []
     for term in terms:
         x = read_term(term, notation)
-        found += links(substitute(read_term(rf"\mathit{{Member}} \in {members}", notation), {"Member": x}))
+        found += _membership(x, members, notation)
         found += [] if any(node.op == "integer" for node in found) else [apply("=", x, x)]
     return found

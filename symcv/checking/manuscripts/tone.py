@@ -1,7 +1,6 @@
 """What the words of a sentence do to the context, whatever its formulas say."""
 
 import re
-from dataclasses import replace
 
 from symcv.checking.manuscripts import norms, wording
 from symcv.checking.manuscripts.chains import is_name
@@ -149,8 +148,8 @@ def _is_value(fact: Fact) -> bool:
 
 def _release(facts: list[Fact], words: str, here: Context) -> None:
     ended = [fact for fact in facts if fact.kind not in (Kind.COMMENT, Kind.STANDING)]
-    kept = (fact for fact in here.facts if fact not in ended or fact.kind is not Kind.LINE)
-    here.facts = [replace(fact, sure=False, paused=False, lingers=False) if fact in ended else fact for fact in kept]
+    here.facts = [fact for fact in here.facts if fact not in ended or fact.kind is not Kind.LINE]
+    here.retire(ended)
     if words:
         here.doubt([name for fact in ended for name in fact.node.variables], f'the text says "{words}"')
 

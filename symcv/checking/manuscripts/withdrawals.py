@@ -1,7 +1,6 @@
 """Words that take a hypothesis back: `we now drop this assumption`, `without independence`, `the nonconvex case`."""
 
 import re
-from dataclasses import replace
 
 from symcv.checking.manuscripts.facts import Context, Fact, Kind
 from symcv.checking.manuscripts.notation import letters_of
@@ -48,5 +47,5 @@ def _end(facts: list[Fact], words: str, here: Context) -> None:
     """The earlier lines go too, as they may rest on these."""
     if facts:
         here.drop(Kind.LINE)
-        here.facts = [replace(f, sure=False, paused=False, lingers=False) if f in facts else f for f in here.facts]
+        here.retire(facts)
         here.doubt([name for fact in facts for name in fact.subjects], f'the text says "{words}"')

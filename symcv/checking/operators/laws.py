@@ -220,11 +220,7 @@ def _unions(terms: list[Node], normal: Normal) -> Iterator[Node]:
     point = fresh()
     for each in terms:
         body = body_at(each, point) if kind(each) == "sup" else ZERO
-        if (
-            kind(each) == "sup"
-            and range_of(each).name in ("run", "set", "endless")
-            and (_is_chance(body) or normal.is_nonnegative(body))
-        ):
+        if kind(each) == "sup" and range_of(each).is_discrete and (_is_chance(body) or normal.is_nonnegative(body)):
             yield apply("<=", each, range_of(each).over(point, body, "total"))
         for top in operators(*each.args) if kind(each) == "holds" else ():
             if kind(top) == "sup" and range_of(top).is_finite:

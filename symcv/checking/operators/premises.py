@@ -46,7 +46,7 @@ class Premise:
     def instances(self, calls: list[Node], points: Mapping[Node, Range]) -> Iterator["Premise"]:
         """Those that speak of the given calls. `points` are the variables of the binders that have been opened."""
         patterns = [each for each in subterms(self.node) if kind(each) == "call"]
-        continuous = {point.value for point, over in points.items() if over.name not in ("run", "set", "endless")}
+        continuous = {point.value for point, over in points.items() if not over.is_discrete}
         choices = {}
         for name in sorted((self.for_all | self.for_each) & free_variables(self.node)):
             matches = dict.fromkeys(value for a in patterns for b in calls for value in _values_of(name, a, b))

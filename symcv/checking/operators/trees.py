@@ -70,6 +70,10 @@ class Range(NamedTuple):
         return self.name == "set" or (self.name == "run" and self.size is not None)
 
     @property
+    def is_discrete(self) -> bool:
+        return self.name in ("run", "set", "endless")
+
+    @property
     def is_unnamed(self) -> bool:
         """Whether only its index is shown, as under the sum over i."""
         return self.name == "set" and self.parts[0].op.removeprefix("call:").isidentifier()

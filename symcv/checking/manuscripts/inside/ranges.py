@@ -121,7 +121,7 @@ def over(
     if kind != "sup" and _UNCOUNTABLE.search(lower):
         raise InputError("it may run over uncountably many points")
     chain, (first, *others) = Chain(lower), _indices(scripts)
-    is_interval = kind == "sup" and (chain := Chain(lower).as_comparisons() if kind == "sup" else chain).text != lower
+    is_interval = kind == "sup" and (chain := Chain(lower).as_comparisons()).text != lower
     if others:
         rest = f"_{{{','.join(others)}}}"
         return over(opener, kind, f"_{{{first}}}", inside, bound, lambda b: over(opener, kind, rest, inside, b, body))
