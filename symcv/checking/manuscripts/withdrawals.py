@@ -17,6 +17,8 @@ _DENIED = rf"(?:\bnon-? ?|(?:\bnot|n't|\bno longer|\bwithout|\babsence of|\black
 # By a part of the property's name.
 _DENIALS = {
     "convex": f"{_DENIED}convex",
+    "strongly convex": r"\b(?:merely|only|just|general|plain) convex",
+    "of mean": rf"{_DENIED}(?:cente?red|zero[ -]mean|mean[ -]zero)|\buncente?red",
     "concave": f"{_DENIED}concav",
     "smooth": f"{_DENIED}(?:smooth|lipschitz|differentiab)",
     "Lipschitz": f"{_DENIED}lipschitz",
