@@ -3,7 +3,7 @@
 import re
 
 from symcv.checking.manuscripts import norms, wording
-from symcv.checking.manuscripts.chains import is_name
+from symcv.checking.manuscripts.chains import CALL, is_name
 from symcv.checking.manuscripts.facts import Context, Fact, Kind
 from symcv.checking.manuscripts.notation import letters_of, name_of
 from symcv.checking.manuscripts.sentences import Sentence
@@ -21,6 +21,7 @@ _NAMES_IT = re.compile(r"\b(?:write|denot\w+|stands?|(?:be|is) the|polynomial)\b
 _AS_USUAL = re.compile(
     r"expect|\bmean\b|probab|measure|\blaw\b|distribution|indicator|characteristic|\bsets?\b|interval|identity"
 )
+_IS_BLANK = re.compile(r"\s*(?:\\(?:cdot|bullet)\b|\.)\s*(?:$|[,;|])")  # the argument of f(.)
 _AIMS = re.compile(r"\b(?:for|towards?|by|to|seeking)\b[\w ]*$")
 _WIDENS = re.compile(
     r"""\bnow\b.*(?:any[ ]⋄|⋄[ ]be[ ]arbitrary)|^for[ ]the[ ]\w+[ ]\w+[ ]values[ ]of[ ]⋄|\bfor[ ]negative[ ](?!⋄)
@@ -68,6 +69,7 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
         notation.marks.add("chance")
     if re.search(r"complex-valued|(?:signed|complex) measure", words):
         notation.marks.add("not real")
+    notation.maps |= {name_of(call["name"]) for call in CALL.finditer(sources) if _IS_BLANK.match(call["parameters"])}
     notation.marks.update(norms.marks_of(sentence, words, sources))
     if wording.GEOMETRY.search(words):
         notation.not_numbers |= {

@@ -13,6 +13,7 @@ _LIFTS = re.compile(
         (?:assumption|hypothes[ie]s|restriction|requirement|condition)""",
     re.VERBOSE,
 )
+_POINTS_BACK = re.compile(r"\b(?:this|that|these)\b")
 _DENIED = rf"(?:\bnon-? ?|(?:\bnot|n't|\bno longer|\bwithout|\babsence of|\black of|{_GIVES_UP})(?: [\w⋄-]+){{0,4}} -?)"
 # By a part of the property's name.
 _DENIALS = {
@@ -34,7 +35,12 @@ def withdraw(sentence: Sentence, words: str, here: Context) -> None:
         standing = [name for fact in here.facts if fact.kind is Kind.STANDING for name in fact.subjects]
         here.doubt(standing, f'the text says "{found[0]}"')
         here.weaken(Kind.STANDING, Kind.SUPPOSED)
-        conditions = [f for f in here.facts if f.kind is Kind.INTRODUCED and not (f.defines or f.is_type)]
+        may_be_definition = bool(named or _POINTS_BACK.search(found[0]))
+        conditions = [f for f in here.facts if f.kind is Kind.INTRODUCED and not f.is_type]
+        conditions = [fact for fact in conditions if may_be_definition or not fact.defines]
+        for name, equation in list(here.equations.items()) if may_be_definition else ():
+            if not named or letters_of(equation.left, equation.right) & named:
+                del here.equations[name]
         _end([fact for fact in conditions if not named or here.notation.letters(fact.node) & named], found[0], here)
         here.notation.independent = frozenset()
     for part, denial in _DENIALS.items() if _ANY_DENIAL.search(words) else ():
