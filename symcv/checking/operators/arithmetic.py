@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from fractions import Fraction
 from functools import cache
 
-from symcv.algebra.polynomials import expand
+from symcv.algebra.polynomials import coefficient, expand
 from symcv.checking.operators.laws import bounds, laws
 from symcv.checking.operators.normal import Normal
 from symcv.checking.operators.trees import body_at, free_variables, fresh, is_trivial, kind, operators, range_of
 from symcv.core.errors import InputError
 from symcv.core.functions import domain
-from symcv.core.tree import BINDERS, Node, apply, subterms, tied_names, variable
+from symcv.core.tree import BINDERS, Node, apply, substitute, subterms, tied_names, variable
 from symcv.core.verdicts import Verdict
 from symcv.kernel.claims import Claim, whole_variables
 from symcv.prover.decide import Attempt, OutOfTime, deadline, replay
@@ -43,7 +44,9 @@ def claim_of(goal: Node, given: Iterable[Node], normal: Normal, *, opens_sums: b
 
     statement = real(goal)
     reals = (real(each) for each in dict.fromkeys(known) if not is_trivial(each))
-    hypotheses = _bearing_on(statement, [each for each in reals if not any(t.op in BINDERS for t in subterms(each))])
+    hypotheses = [each for each in reals if not any(t.op in BINDERS for t in subterms(each))]
+    statement, hypotheses = _with_equations_solved(statement, _bearing_on(statement, hypotheses))
+    hypotheses = _bearing_on(statement, hypotheses)
     whole = whole_variables(hypotheses)
     return Claim(statement, tuple(each for each in hypotheses if each not in whole), frozenset(whole.values()))
 
@@ -79,6 +82,20 @@ def forwards(node: Node, *, may_be_empty: bool = False) -> Iterator[Node]:
                     over.parts[0].rational in (0, 1) and "variable" in (size.op, over.parts[1].op) and not may_be_empty
                 )
                 yield apply(">=", size, int(is_whole or kind(each) == "sup"))
+
+
+def _with_equations_solved(statement: Node, hypotheses: list[Node]) -> tuple[Node, list[Node]]:
+    """The prover is slow with many equations. One that gives a variable as a polynomial in the others is put in."""
+    whole = whole_variables(hypotheses).values()
+    for equation in (each for each in hypotheses if each.op == "=" and not where_defined(each)):
+        poly = expand(equation.args[0] - equation.args[1])
+        for x in sorted(poly.bases, key=lambda base: base.value in statement.variables):
+            if x.op == "variable" and x.value not in whole and (slope := coefficient(poly, x).rational):
+                value = (expand(x) - poly * (1 / Fraction(slope))).tree
+                if x.value not in value.variables:
+                    rest = [substitute(each, {x.value: value}) for each in hypotheses if each is not equation]
+                    return _with_equations_solved(substitute(statement, {x.value: value}), rest)
+    return statement, hypotheses
 
 
 def _bearing_on(statement: Node, hypotheses: list[Node]) -> list[Node]:
