@@ -53,7 +53,13 @@ class Clause:
             role = Role.SUPPOSE if phrase.role is Role.CLAIM else phrase.role
             if role is Role.REASON and name_of(said.subject) in here.notation.partly_described:
                 continue
-            narrowed.note(said, phrase.chain, Kind.LOCAL if role is Role.REASON else self._kind(phrase, role))
+            kind = Kind.LOCAL if role is Role.REASON else self._kind(phrase, role)
+            narrowed.note(
+                said,
+                phrase.chain,
+                kind,
+                is_reason=role is Role.REASON and not re.search(r"\b(?:if|when)\b", self.words),
+            )
         local = self._add_facts(introduced, narrowed)
         for names, doubt, lasting in introduced.doubts + narrowed.doubts:
             lasting = lasting or here.sets_the_scene or bool(wording.STANDING.search(self.words))

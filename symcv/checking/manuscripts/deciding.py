@@ -103,8 +103,8 @@ class Decision:
         if outcome is not None:
             return outcome
         for name, unknown in step.unknowns.items():
-            if unknown.is_function and name in step.statement.variables:
-                return Skipped(*step.place, f"{unknown.source} is not a known function", step.source)
+            if (unknown.is_function or unknown.refusal) and name in step.statement.variables:
+                return Skipped(*step.place, unknown.refusal or f"{unknown.source} is not a known function", step.source)
         if self.is_opaque:
             return self._checked(Verdict.UNDECIDED, _CANNOT_OPEN)
         if self.first is None:

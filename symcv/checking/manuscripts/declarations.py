@@ -26,7 +26,7 @@ from symcv.checking.manuscripts.notation import (
 from symcv.checking.manuscripts.sentences import Phrase
 from symcv.checking.manuscripts.sets import ends_of, lying_in, within
 from symcv.checking.manuscripts.sources import Place
-from symcv.checking.manuscripts.terms import read_term
+from symcv.checking.manuscripts.terms import read_side, read_term
 from symcv.checking.manuscripts.wording import Role
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, apply, variable
@@ -71,6 +71,9 @@ class Declaration:
         )
         if is_other or "root of unity" in last.trail:
             notation.not_numbers |= frozenset(names)
+            notation.arrays |= frozenset(
+                names if re.search(r"matri|vector(?! space)", head) and "complex" not in description else ()
+            )
             notation.matrices |= frozenset(names if re.search(r"matri|operator|\brow", description) else ())
             return
         if names and not plain_mention and (first.is_condition or wording.TYPES.search(description)):
@@ -96,7 +99,7 @@ class Declaration:
         elif not names and not chain.signs and first.role in (Role.IF, Role.SUPPOSE) and not first.introduction.strip():
             self.unread(chain, letters_of(chain.text) or frozenset({""}))
 
-    def note(self, said: Property, chain: Chain, kind: Kind) -> None:
+    def note(self, said: Property, chain: Chain, kind: Kind, *, is_reason: bool) -> None:
         """A property of several things is one of each."""
         notation, names = self.context.notation, split_at_commas(said.subject)
         subjects = frozenset(name_of(name.strip()) for name in names if is_name(name))
@@ -109,7 +112,7 @@ class Declaration:
             return
         for subject in [said.subject] if ends_of(said.subject) else filter(is_name, names):
             node = notation.stating(said._replace(subject=subject.strip()))
-            self.facts.append(Fact(node, chain.place, kind, listed=ends_of(subject)))
+            self.facts.append(Fact(node, chain.place, kind, listed=ends_of(subject), is_reason=is_reason))
 
     def _note_quantities(self, names: list[str], first: Phrase, last: Phrase, description: str) -> None:
         quantities = self.context.notation.quantities
@@ -202,7 +205,7 @@ class Declaration:
             [n for n in split_at_commas(s) if is_name(n)] if is_name_list(s) else [s] for s in (left, right)
         )
         if sign != "in":
-            sides = [[read_term(term, notation, chain.sides) for term in terms] for terms in (lefts, rights)]
+            sides = [[read_side(term, sign, notation, chain.sides) for term in terms] for terms in (lefts, rights)]
             return [apply(sign, a, b) for a in sides[0] for b in sides[1]]
         return lying_in(right, lefts, notation)
 

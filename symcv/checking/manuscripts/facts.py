@@ -40,6 +40,7 @@ class Fact:
     paused: bool = False  # sure again once the conditions of one clause are over
     lingers: bool = False  # it may serve in proofs past its clause or section, until its variables get another range
     is_occasional: bool = False  # it may hold for some outcomes only
+    is_reason: bool = False  # given for a claim, and so no condition of it
     is_confined: bool = False  # by words, perhaps to some indices or arguments
     listed: tuple[str, ...] = ()  # the names that end a list, as in `a_1, ..., a_n > 0`, of which it is on the first
     level: int = 0  # how many scopes enclose it
@@ -108,6 +109,7 @@ class Context:
     part_conditions: list[Fact] = field(default_factory=list)  # and those conditions
     commented: frozenset[str] = frozenset()  # the names that a comment has made variables
     hypotheses: frozenset[Place] = frozenset()  # where those of the theorem that is being proved stand
+    customs: dict[str, list[Fact]] = field(default_factory=dict)  # ranges that go without saying, by variable
     case: set[Place] = field(default_factory=set)  # where the conditions of the current case stand
 
     def inner(self, kind: str) -> "Context":
@@ -122,6 +124,7 @@ class Context:
             block,
             standing_doubt=self.standing_doubt,
             has_two_epsilons=self.has_two_epsilons,
+            customs=self.customs,
         )
 
     def add(self, fact: Fact) -> None:

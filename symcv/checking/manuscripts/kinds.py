@@ -11,15 +11,23 @@ from symcv.checking.manuscripts.sentences import Phrase
 from symcv.checking.manuscripts.wording import ASSERTED, Role
 
 _ON_A_SET = re.compile(r"(?:be|is|are)\b.*(?:convex|concave|lipschitz|smooth|continuous) (?:on|in|over|near)\b")
+_STEADY = wording.any_of(
+    "deterministic, non-?random, (?:fixed|real|true) parameter, constants?, (?:function|hypothesis) class"
+)
+_SYMMETRIC = re.compile(r"(?<![\w-])(?<!skew )(?<!anti )(?<!non )(?:symmetric|covariance matri)")
 _INTO_VECTORS = re.compile(r"(?P<names>[^:]*):.*\\(?:to|rightarrow)\b.*\^.*")
 
 
 def note(names: list[str], first: Phrase, last: Phrase, head: str, notation: Notation, *, is_conditional: bool) -> None:
     """`head` is the part of their description that says what they are."""
-    lead = re.sub(r"^(?:be|is|are)\b.*\b(?:and|with)\b", "", first.lead)  # less what is said of the one before
+    lead = re.sub(r"^(?:be|is|are)\b.*(?:\b(?:and|with)\b|,)", "", first.lead)  # less what is said of the one before
     may_be_random = wording.RANDOM.search(f"{lead} {last.trail}") or r"\sim" in first.chain.text
-    if may_be_random or (first.is_condition and wording.unexplained(wording.MAPS.sub("", head))):
+    is_steady = first.is_condition and _STEADY.search(head) and not may_be_random
+    if may_be_random or (first.is_condition and wording.unexplained(wording.MAPS.sub("", head)) and not is_steady):
         notation.random |= frozenset(names)
+    notation.steady = (
+        notation.steady.union(names) if is_steady else notation.steady.difference(names * first.is_condition)
+    )
     stems = {stem(name) for name in names if "_" in name}
     if first.role is Role.LET:
         notation.independent = frozenset(each for each in notation.independent if each[0] not in stems)
@@ -29,6 +37,10 @@ def note(names: list[str], first: Phrase, last: Phrase, head: str, notation: Not
         is_whole = len(ends) == 1 or first.chain.text.rstrip().endswith("dots")
         has_gaps = len(ends) > 2 and ends[:2] not in (["0", "1"], ["1", "2"])
         notation.independent |= set() if has_gaps else {(*stems, *(() if is_whole else (ends[0], ends[-1])))}
+    if _SYMMETRIC.search(head) and first.is_condition and not wording.DENIAL.search(head):
+        notation.symmetric |= frozenset(names)
+    elif first.role in (Role.LET, Role.ALL):
+        notation.symmetric -= frozenset(names)
     if _ON_A_SET.match(last.trail):
         notation.partly_described |= frozenset(names)
     if wording.STRUCTURES.search(head):

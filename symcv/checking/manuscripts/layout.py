@@ -34,7 +34,12 @@ _SPELLINGS = [
     (r"(\\operatorname\s*\*?)\s*\{\s*\\(?:math|text)(?:rm|sf|bf)?\s*(\{\w+\})\s*\}", r"\1\2"),
     (r"\\operatorname\s*\*?\s*\{\s*(\\math(?:bbm?|bf|ds)\s*(?:\{\w\}|\w))\s*\}", r"\1"),
     (r"(\\(?:text|math)[a-z]* *\{) *\\(?:rm|bf) +(?=\w+ *\})", r"\1"),
+    (r"(\\(?:stackrel|overset|underset|[dt]?frac)\s*)(\{\s*\\(?:rm|bf|cal)\s+[A-Za-z]+\s*\})", r"\1{\2}"),
     (r"\{\s*\\(rm|bf|cal)\s+([A-Za-z]+)\s*\}", r"\\math\1{\2}"),
+    (r"(\\(?:boldsymbol|bm) *)\{ *(?:\\mathit *)?(\{ *\\?[A-Za-z]+ *\}) *\}", r"\1\2"),
+    (r"\\(?:boldsymbol|bm|mathbf) *\{ *\\nabla *\}", r"\\nabla "),
+    (r"\\math(?:open|close) *(?:\{ *\})?", " "),
+    (r"\\d *(?=\{ *[a-z] *\}|[a-z]\b)", r"\\mathrm{d}"),
     (r"\\mathop *\{(?: *\{ *\})? *([A-Za-z]{2,}) *\}", r"\\operatorname{\1}"),
     (rf"\\mathop *\{{(?: *\{{ *\}}| *\\mbox *\{{\}})? *({_LETTERED}) *(?:\\(?:no)?limits *)?\}}", r"\1"),
     (r"\\math(?:bb|bf|sf) *\{? *V *\}? *\\(?:mathrm|text|operatorname) *\{ *ar *\}", r"\\operatorname{Var}"),
@@ -77,7 +82,7 @@ def cleaned(text: str) -> str:
     text = _DOUBLY_BRACED.sub(r"_\1", _BRACED_MEAN.sub(r"\1 \2", text))
     text = re.sub(r"\{\s*(:?=|<|>|\\[lg]eq?)\s*\}", lambda sign: f" {sign[1]}{blank(sign[0])}", text)
     text = re.sub(r"(\\in\s*)([][])([^][,]+,[^][,]+)([][])", _with_round_open_ends, text)
-    text = re.sub(r":[ &]+=", " :=", text)
+    text = re.sub(r"=[ &]+:", " =:", re.sub(r":[ &]+=", " :=", text))
     return re.sub(r"<([^<>=,\n]+,[^<>=,\n]+)>(?=\s*(?:$|[=<>+^]|\\[lg]e))", r"\\langle \1\\rangle ", text)
 
 

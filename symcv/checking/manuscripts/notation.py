@@ -40,6 +40,7 @@ class Unknown:
     letters: frozenset[str]
     bounds: tuple[int, ...] = ()  # the least and then the greatest value that it can have
     is_function: bool = False
+    refusal: str = ""  # why it is not read as a real number, if it is a whole side with vectors in it
     says: Property | None = None  # then it is the truth value of that
 
     def conditions(self, name: str) -> list[Node]:
@@ -60,8 +61,11 @@ class Notation:
     variables: frozenset[str] = frozenset({"E"})
     not_numbers: frozenset[str] = frozenset()
     matrices: frozenset[str] = frozenset()
+    arrays: frozenset[str] = frozenset()  # those of the non-numbers that are vectors or matrices
+    symmetric: frozenset[str] = frozenset()
     dimensions: frozenset[tuple[str, str]] = frozenset()  # (x, n) for a vector x in R^n
     random: frozenset[str] = frozenset()
+    steady: frozenset[str] = frozenset()  # said not to be random
     structures: frozenset[str] = frozenset()  # groups, spaces and the like, whose members are not numbers
     maps: frozenset[str] = frozenset()  # functions that are named but not defined
     partly_described: frozenset[str] = frozenset()  # functions that are said to be convex or the like on some set
@@ -83,6 +87,15 @@ class Notation:
     def copy(self) -> "Notation":
         return replace(
             self, functions=dict(self.functions), quantities=dict(self.quantities), domains=dict(self.domains)
+        )
+
+    def for_vectors(self) -> "Notation":
+        return replace(
+            self,
+            not_numbers=frozenset(),
+            matrices=frozenset(name.partition("_")[0] for name in self.matrices),
+            arrays=self.not_numbers,
+            reads_vectors=True,
         )
 
     def part_for(self, *nodes: Node) -> "Notation":

@@ -48,8 +48,8 @@ _FRAMES = any_of("""on, in, over, near, under, given, for, of, between, within, 
     respectively, condition\\w*, probability, subject, requir\\w+""")
 _RESTARTS = re.compile(r"(?:,|\band) (?=let|suppose|assume|since|where|because)")
 _ENDS = re.compile(
-    r"""[ ,]*(?:$|\.|(?:and[ ])?(?:then|we|let|it|so|assume|suppose|such[ ]that|satisfying)\b
-    |(?:and[ ]|with[ ])?⟨\d+⟩(?:=|[ ](?:be|is|are)\b))""",
+    r"""[ ,]*(?:$|\.|(?:and[ ])?(?:then|we|let|it|so|where|assume|suppose|such[ ]that|satisfying)\b
+    |(?<=,[ ])for[ ](?:all|any|every)\b|(?:and[ ]|with[ ])?⟨\d+⟩(?:=|[ ](?:be|is|are)\b))""",
     re.VERBOSE,
 )
 _COPULA = re.compile(r" (?:be|is|are)(?: assumed to be)?\b| (?=has |have )")

@@ -9,11 +9,13 @@ from symcv.checking.manuscripts import citations, directives, tone, wording
 from symcv.checking.manuscripts.asides import recast_asides
 from symcv.checking.manuscripts.chains import CALL, COMPARISONS, ITERATE, Chain, arguments_in, is_name
 from symcv.checking.manuscripts.clauses import Clause
+from symcv.checking.manuscripts.customs import customary, note_customs
 from symcv.checking.manuscripts.displays import chains_of
 from symcv.checking.manuscripts.doubts import doubts_on, second_thoughts
 from symcv.checking.manuscripts.elsewhere import Elsewhere
 from symcv.checking.manuscripts.facts import Context, Doubt, Equation, Fact, Kind
 from symcv.checking.manuscripts.introductions import recast_introductions
+from symcv.checking.manuscripts.iterates import with_iterates
 from symcv.checking.manuscripts.notation import letters_of, name_of
 from symcv.checking.manuscripts.restrictions import has_frame, is_confined, note_restrictions
 from symcv.checking.manuscripts.results import Skipped
@@ -22,7 +24,7 @@ from symcv.checking.manuscripts.scopes import Scopes
 from symcv.checking.manuscripts.sentences import Phrase, Sentence, clauses, sentences_of
 from symcv.checking.manuscripts.sources import MARKDOWN
 from symcv.checking.manuscripts.steps import Step, step_in
-from symcv.checking.manuscripts.terms import read_term
+from symcv.checking.manuscripts.terms import read_side
 from symcv.checking.manuscripts.verbal import with_verbal_relations
 from symcv.checking.manuscripts.walking import Break, Directive, Walk
 from symcv.checking.manuscripts.wording import LOCAL, Role
@@ -37,7 +39,7 @@ _GIVES_CAUSE = re.compile(r"(?:since|because|that|using|^\W*as)$")
 
 def read_manuscript(path: Path, root: Path | None = None) -> list[Step | Skipped]:
     reader = _Reader(top_depth=2 if path.suffix.lower() in MARKDOWN else 1)
-    for item in sentences_of(with_verbal_relations(chains_of(Walk(path, root or path.parent)))):
+    for item in sentences_of(with_verbal_relations(with_iterates(chains_of(Walk(path, root or path.parent))))):
         if isinstance(item, Break) and item.kind == "unread":
             reader.elsewhere.pass_over(item.name)
         elif isinstance(item, Break):
@@ -114,6 +116,7 @@ class _Reader:
         if self.in_title:
             here.sets_the_scene = wording.titles_a_setting(words, is_subsection=here.depth > self.top_depth)
         self.elsewhere.take(sentence, here)
+        note_customs(sentence, here)
         second_thoughts(sentence, words, self.recent)
         tone.take_in(sentence, words, here, opens_list=self.listing)
         if wording.BY_CONTRADICTION.search(words):
@@ -216,7 +219,7 @@ class _Reader:
         extra = [fact for directive in chain.directives for fact in self.obey(directive)]
         denial = clause.denied.get(id(phrase), "")
         facts = [*(here.facts if has_frame(clause.words) else _with_lingering(here.facts)), *extra]
-        chain = chain.as_comparisons()
+        chain, customs = chain.as_comparisons(), customary(here, facts)
         if not chain.carried:
             here.notation.needed.clear()
         for link, sign in enumerate(chain.signs):
@@ -225,7 +228,7 @@ class _Reader:
             names_value = sign in (":=", "=:") or (sign == "=" and self._names_a_value(left, right, extra))
             try:
                 node = self._relation(chain, link)
-                known = facts + _within_domains(here, facts)
+                known = facts + customs + _within_domains(here, facts)
                 step = None if names_value else step_in(here, node, place, excerpt(chain.source_of(link)), known)
             except InputError as error:
                 here.unread_lines |= dict.fromkeys(letters_of(left, right), place)
@@ -240,6 +243,8 @@ class _Reader:
                 has_log = bool(re.search(r"\\log(?!\s*_)", left + right))
                 step.log_is_unsettled = has_log and "log" not in here.notation.log_bases
                 step.doubts = doubts_on(step, phrase, clause, vouched=extra)
+                unstated = sorted(name for fact in customs if fact in step.given for name in fact.node.variables)
+                step.doubts += [Doubt(f"no range is stated for {name}") for name in unstated]
                 self.found.append(step)
             if not here.notation.unknowns.keys().isdisjoint(node.variables):
                 here.unread_lines |= dict.fromkeys(here.notation.letters(node), place)
@@ -261,14 +266,14 @@ class _Reader:
             raise InputError("the relation is no exact comparison")
         if tone.has_two_epsilons(left + right) or (here.has_two_epsilons and "eps" in letters_of(left, right)):
             raise InputError(r"both \epsilon and \varepsilon occur, which may or may not be one variable")
-        sides = [read_term(side, here.notation, chain.sides) for side in (left, right)]
+        sides = [read_side(side, sign, here.notation, chain.sides) for side in (left, right)]
         return apply(sign if sign in COMPARISONS else "=", *sides)
 
     def _keep_line(self, line: Fact, facts: list[Fact], extra: list[Fact]) -> None:
         """As a premise for later steps, for as long as its conditions hold."""
         here = self.here
         letters = here.notation.letters(line.node)
-        in_force = [fact for fact in facts if fact.kind is not Kind.LINE and fact.sure]
+        in_force = [fact for fact in facts if fact.kind is not Kind.LINE and fact.sure and not fact.is_reason]
         under = (
             f
             for f in in_force

@@ -71,7 +71,6 @@ _ASIDE = re.compile(
 _OCCASION = re.compile(r"(?:^\W*|⋄ )(?:on|under|within) ⋄|^\W*case\b|\b(?:eventually|initially|thereafter)\b")
 _MEANS = re.compile(r"\b(?:by|from|since|because|\w+ing)\b[^,]*")
 _GUARDS = re.compile(r"\b(?:with|such that|satisfying|for which|whenever|when|if|provided)$")
-_IS_COMPOUND = re.compile(r"[_|]|[A-Za-z]\s*\(|Vert")
 _PLAIN_NOUNS = any_of("vectors?, points?, ind(?:ex|ices), rounds?, steps?, iterations?, times?, actions?, arms?")
 # What may follow a relation that holds as it stands.
 _ENDS = re.compile(
@@ -104,7 +103,7 @@ def is_confined(phrase: Phrase, others: list[Phrase], words: str) -> bool:
     """Whether a relation may hold for only some indices, arguments or outcomes, in a way that was not read."""
     conditions = [other for other in others if other.is_condition and other.chain.signs]
     ranges_over = any(other.role in (Role.ALL, Role.IF) for other in others)
-    has_guard = ranges_over and any(_GUARDS.search(c.lead) and _IS_COMPOUND.search(c.chain.text) for c in conditions)
+    has_guard = ranges_over and any(_GUARDS.search(c.lead) and _is_compound(c.chain.text) for c in conditions)
     has_kind = any(
         other.role is Role.ALL and wording.unexplained(_PLAIN_NOUNS.sub("", other.introduction)) for other in others
     )
@@ -115,6 +114,10 @@ def is_confined(phrase: Phrase, others: list[Phrase], words: str) -> bool:
     if has_guard or has_kind or has_gap or wording.unrecognised(subject):
         return True
     return bool(_OCCASION.search(words) or _frame(words) or not _ENDS.match(phrase.trail))
+
+
+def _is_compound(condition: str) -> bool:
+    return bool(re.search(r"[_|]|[A-Za-z]\s*\(|Vert", re.sub(r"\\in\b", " , ", condition)))
 
 
 def has_frame(words: str) -> bool:

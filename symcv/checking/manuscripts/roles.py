@@ -79,10 +79,17 @@ def _after_such_that(phrases: list[Phrase], mode: Role | None, *, exists: bool, 
     if "satisf" in lead:  # as the clause begins: `if the step satisfies`, but `..., the error satisfies`
         stretch = re.split(r"[;:]|,(?! and)|\bthen\b", " ⋄ ".join(phrase.lead for phrase in phrases))[-1]
         roles = [role for role, _ in wording.cues(stretch) if role in (*LOCAL, Role.LET, Role.SUPPOSE)]
-        if roles and follows_claim:
-            return roles[0]
         is_listed = supposing and not re.search(r";|\bthen\b", lead)
         is_main_verb = re.search(r"(?<!that )(?<!which )satisf(?:ies|y)\W*$", lead)
+        if (
+            is_main_verb
+            and roles == [Role.ALL]
+            and not is_listed
+            and re.search(r"⋄ (?:the|its) (?!.*\b(?:that|which|whose)\b)", stretch)
+        ):
+            return Role.CLAIM  # for all t the error satisfies
+        if roles and follows_claim:
+            return roles[0]
         if is_main_verb and (", and satisf" in lead or not (roles or is_listed or mode is Role.LET)):
             return Role.CLAIM
     if mode and not follows_claim:
@@ -105,6 +112,8 @@ def _cue(phrase: Phrase, supposing: bool) -> tuple[Role | None, str]:
             continue  # if we have ..., we need to have ..., define it by ...
         elif role is Role.MENTION and unbroken and found is Role.SUCH:
             continue
+        elif match[0] in ("event", "events") and not chain.signs and match.end() == len(lead):
+            continue  # the event A satisfies ...
         rest = lead[match.end() :]
         is_weak = match[0] in _WEAK_CUES and found not in ASSERTED
         if is_weak and chain.signs and not chain.is_range and (wording.unexplained(rest) or "," in rest):
@@ -150,6 +159,8 @@ def _inherited(phrases: list[Phrase], index: int, mode: Role | None, claimed: bo
         return Role.CLAIM
     if not claimed and re.match(r"\W*(?:then|we|one|it)\b", phrase.trail) and not chain.displayed:
         return mode
+    if chain.displayed and not chain.is_range and re.search(r"\w+ing,$", phrase.lead):
+        return Role.CLAIM  # summing over t and dividing, ...
     if chain.is_range:
         return mode if claimed or later or "and" in phrase.lead or chain.signs == ["in"] else Role.CLAIM
     if "and" in phrase.lead.split() and "¶" not in phrase.lead:

@@ -61,6 +61,7 @@ def lying_in(members: str, terms: list[str], notation: Notation) -> list[Node]:
         names = frozenset(map(name_of, terms))
         notation.not_numbers |= names
         notation.matrices |= names if r"\times" in members else frozenset()
+        notation.arrays |= names if numbers.startswith("R^") else frozenset()
         if space := re.fullmatch(r"R\^\{?([a-zA-Z])\}?", numbers):
             notation.dimensions |= {(name, space[1]) for name in names}
         return []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from symcv.checking.manuscripts.chains import (
     ITERATE,
@@ -27,7 +28,7 @@ from symcv.checking.manuscripts.notation import (
     name_of,
     names_in,
 )
-from symcv.checking.manuscripts.transposes import with_inner_products
+from symcv.checking.manuscripts.transposes import TRANSPOSED, with_inner_products, with_marked_transposes
 from symcv.core.derivatives import without_derivatives
 from symcv.core.errors import InputError
 from symcv.core.tree import BINDERS, Node, apply, substitute, subterms, variable
@@ -66,6 +67,20 @@ _NORMED = re.compile(r"(?:\\\||\\lVert)\s*([a-z])(?:_\w)?\s*(?:\\\||\\rVert)")
 _DOUBLE_BARS = re.compile(r"\|\|((?:[^|()]|\((?:[^|()]|\([^|()]*\))*\))+)\|\|")
 
 
+def read_side(text: str, sign: str, notation: Notation, neighbours: Sequence[str]) -> Node:
+    """A side that can be read only with vectors or matrices in it stands as one unknown."""
+    try:
+        return read_term(text, notation, neighbours)
+    except InputError as error:
+        letters = letters_of(text)
+        if sign == "!=" or not letters & notation.not_numbers <= notation.arrays:
+            raise
+        with suppress(InputError):
+            read_term(text, notation.part_for().for_vectors(), neighbours)
+            return variable(notation.name_for(Unknown(text, letters, refusal=str(error))))
+        raise
+
+
 def read_term(text: str, notation: Notation, neighbours: Sequence[str] = ()) -> Node:
     """A term or a condition. Its `neighbours`, the other sides of its chain, help to tell products from calls."""
     if not is_balanced(text):
@@ -75,9 +90,15 @@ def read_term(text: str, notation: Notation, neighbours: Sequence[str] = ()) -> 
         notation.marks.add("T as a number")
     likely = "" if "T as a number" in notation.marks or "T" in notation.variables else "uvwxyz"
     likely += "".join(_NORMED.findall(" ".join([text, *neighbours]))) * bool(likely)
+
+    def is_vector(name: str) -> bool:
+        return name_of(name) in notation.not_numbers | notation.arrays or name[0] in likely
+
     small = {name for name in notation.matrices if name.islower() or re.search(rf"nabla\s*{re.escape(name)}", text)}
     if small.isdisjoint(letters_of(text)):
-        text = with_inner_products(text, lambda name: name_of(name) in notation.not_numbers or name[0] in likely)
+        text = with_inner_products(text, is_vector)
+    if notation.reads_vectors:
+        text = with_marked_transposes(text, lambda name: is_vector(name) or (bool(likely) and name[0] in "ABCHMPQUVWX"))
     if "|" not in text.replace("||", "") and _DOUBLE_BARS.search(text):
         text = _DOUBLE_BARS.sub(r"\\lVert \1\\rVert ", text)
     if len(set(re.findall(r"\\Delta\s*([A-Za-z])", text))) > 1:
@@ -106,7 +127,7 @@ class _Opener:
             text = re.sub(r"\\log(?![A-Za-z]|\s*_)", lambda _: rf"\log_{{{base}}}", text)
         text = re.sub(r"(?<![A-Za-z\\_^])(e\s*\^\s*\{[^{}]*\})\s*(?=\(\s*\\math(?:bb|bf))", r"\1 \\cdot ", text)
         covered = head + _LG.sub(self._with_base, self._covered(text))
-        declared = notation.variables.union(self.products, re.findall("(?:Unknown|Call)[0-9]+", covered))
+        declared = notation.variables.union(self.products, re.findall(f"(?:Unknown|Call)[0-9]+|{TRANSPOSED}", covered))
         node = self._with_calls(read(covered + r" \,", variables=declared))
         if "d" in node.variables and re.search(r"\\mathrm\s*\{\s*d\s*\}", text):
             raise InputError("a differential is no number")
@@ -177,7 +198,8 @@ class _Opener:
                 return self._unknown(text, at, size.end(), () if is_determinant else (0,))
         if self.notation.reads_vectors and (vector := _VECTOR.match(text, at)):
             end = past_scripts(text, vector.end()) if ITERATE.match(text, vector.end()) else vector.end()
-            is_applied = vector[0].startswith(r"\nabla") and OPENS.match(text, end)
+            is_capital = re.search(r"\{?\s*\\?[A-Z]", vector["stem"])
+            is_applied = OPENS.match(text, end) and (vector[0].startswith(r"\nabla") or not is_capital)
             return self._unknown(text, at, group_end(text, end) if is_applied else end)
         if head := OPERATOR.match(text, at):
             start = past_scripts(text, head.end())
@@ -233,6 +255,11 @@ class _Opener:
             return False
         if NAME.fullmatch(inside.strip()) or name in self.notation.functions or not re.fullmatch(r"\w+", name):
             return False
+        if self.notation.reads_vectors and name.partition("_")[0] in self.notation.matrices - self.notation.maps:
+            return (
+                bool(re.search("[-+]", "".join(tokens)) and not re.fullmatch(r"\s*[kstn]\s*[-+]\s*1\s*", inside))
+                or inside.strip()[:1].isupper()
+            )
         if name in self.notation.maps or ("bold" in name and not self.notation.reads_vectors):
             return False
         if name not in self.notation.numbers and name not in letters_of(inside):

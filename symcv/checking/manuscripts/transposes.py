@@ -5,12 +5,14 @@ from collections.abc import Callable
 
 from symcv.checking.manuscripts.chains import NAME, TOKEN, group_end
 
+TRANSPOSED = "Transposed"
+
 _MARK = re.compile(r"\^\s*(?:\\top(?![A-Za-z])|(?P<letter>T|\{\s*T\s*\}))\s*(?:\\cdot(?![A-Za-z])\s*)?")
 _FACTOR = re.compile(rf"\s*(?P<gradient>\\nabla\s*)?{NAME.pattern}(?:\s*\^\s*\{{\s*\([^()]*\)\s*\}})?", re.VERBOSE)
 _BOLD = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec|nabla)(?![A-Za-z])")
 _HEAD = re.compile(r"(?:[A-Za-z}'*]|[_^]\s*\d)$")
-_COEFFICIENT = re.compile(r"(?:\\(?:eta|alpha|cdot)|\}\s*\{[^{}]*\})$")
-_ENDS = re.compile(r"\s*(?:$|[-+/)\]},|]|\\(?:r[a-zV]+|\}|\|)(?![A-Za-z]))")
+_COEFFICIENT = re.compile(r"(?:\\(?:eta|alpha|cdot)|\}\s*\{(?:[^{}]|\{[^{}]*\})*\})$")
+_ENDS = re.compile(r"\s*(?:$|[-+/)\]},|]|\\(?:r[a-zV]+|\}|\|)(?![A-Za-z])|d\s*[\\st])")
 
 
 def with_inner_products(text: str, is_vector: Callable[[str], bool]) -> str:
@@ -30,6 +32,20 @@ def with_inner_products(text: str, is_vector: Callable[[str], bool]) -> str:
         if is_transposed and not any(map(_is_capital, names[:1] if row[0] != "(" else names[-1:])):
             text, at = rf"{text[:start]}\langle {row}, {column} \rangle {text[end:]}", start
     return text
+
+
+def with_marked_transposes(text: str, is_array: Callable[[str], bool]) -> str:
+    """Each of the others as a power, to an exponent that no author has."""
+
+    def marked(mark: re.Match[str]) -> str:
+        before = text[: mark.start()]
+        start = before.rfind("(") if before.rstrip().endswith(")") else _row_start(text, mark.start())
+        base = before[start:] if start is not None else ""
+        if mark["letter"] and not (_BOLD.search(base) or any(is_array(name[0]) for name in NAME.finditer(base))):
+            return mark[0]
+        return rf"^{{\mathit{{{TRANSPOSED}}}}} " + r"\cdot " * text[mark.end() :].startswith("(")
+
+    return _MARK.sub(marked, text)
 
 
 def _row_start(text: str, end: int) -> int | None:

@@ -8,8 +8,18 @@ from functools import cache
 
 from symcv.algebra.polynomials import coefficient, expand
 from symcv.checking.operators.laws import bounds, laws
+from symcv.checking.operators.matrices import of_products
 from symcv.checking.operators.normal import Normal
-from symcv.checking.operators.trees import body_at, free_variables, fresh, is_trivial, kind, operators, range_of
+from symcv.checking.operators.trees import (
+    body_at,
+    free_variables,
+    fresh,
+    is_closed,
+    is_trivial,
+    kind,
+    operators,
+    range_of,
+)
 from symcv.core.errors import InputError
 from symcv.core.functions import domain
 from symcv.core.tree import BINDERS, Node, apply, substitute, subterms, tied_names, variable
@@ -28,6 +38,7 @@ def claim_of(goal: Node, given: Iterable[Node], normal: Normal, *, opens_sums: b
     given = list(given)
     known = [*given, *laws([goal, *given], normal)]
     known += bounds(operators(goal, *known), normal)
+    known += of_products([apply("<=", *goal.args), *known], normal)
     goal, known = normal.shallow(goal), [normal.shallow(each) for each in known]
     known += map(normal.shallow, bounds(operators(goal, *known), normal))
     names: dict[Node, Node] = {}
@@ -66,7 +77,7 @@ def verdict_on(claim: Claim, seconds: float) -> Verdict | None:
 def where_defined(node: Node) -> list[Node]:
     """What a term needs in order to be defined, as far as there is one way only and no bound variable is involved."""
     ways = (ways[0] for ways in map(domain, subterms(node)) if len(ways) == 1)
-    return list(dict.fromkeys(c for way in ways for c in way if c.variables and c.variables == free_variables(c)))
+    return list(dict.fromkeys(c for way in ways for c in way if c.variables and is_closed(c)))
 
 
 def forwards(node: Node, *, may_be_empty: bool = False) -> Iterator[Node]:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import combinations, permutations, product
 
 from symcv.algebra.polynomials import Poly, constant
-from symcv.checking.operators import independence, series
+from symcv.checking.operators import independence, matrices, series, words
 from symcv.checking.operators.normal import Normal
 from symcv.checking.operators.trees import (
     LINEAR,
@@ -22,7 +22,6 @@ from symcv.checking.operators.trees import (
 from symcv.core.tree import ONE, ZERO, Node, add, apply, subterms, variable
 
 _DUALS = [("norm:", "norm:*"), ("norm:1", "norm:oo")]
-_COMPATIBLE = [("norm:", "norm:"), ("norm:2", "norm:2"), ("norm:F", "norm:2")]
 _COORDINATES: dict[str, Callable[..., tuple[str, Node]]] = {
     "norm:1": lambda x: ("total", apply("abs", x)),
     "norm:2": lambda x: ("total", x**2),
@@ -56,6 +55,7 @@ def laws(roots: list[Node], normal: Normal) -> Iterator[Node]:
     yield from _in_coordinates(written, normal)
     yield from _unions(terms, normal)
     yield from _conditioned(written)
+    yield from _of_two_events(written)
     yield from independence.of_sequences(terms, normal)
     yield from independence.of_pairs(terms, normal)
 
@@ -89,9 +89,14 @@ def _norms(terms: list[Node], norms: list[Node], normal: Normal) -> Iterator[Nod
             weights = weights_of(*(normal.coordinates(norm.args[0]) for norm in (whole, *parts)))
             if weights and all(weights):
                 yield apply("<=", whole, add(apply("abs", w.tree) * p for w, p in zip(weights, parts, strict=True)))
-    yield from _of_matrices(norms, normal)
+    yield from matrices.of_norms(norms, normal)
     used = {norm.op for norm in norms}
-    has_matrix = any(letter_of(each)[:1].isupper() for norm in norms for each in normal.coordinates(norm.args[0]))
+    has_matrix = any(
+        letter_of(each)[:1].isupper()
+        or (kind(each) in words.KINDS and not words.is_column(each, normal.space.capitals))
+        for norm in norms
+        for each in normal.coordinates(norm.args[0])
+    )
     duals = {
         pair for pair in (*_DUALS * (not has_matrix), *((op, op) for op in normal.space.euclidean)) if used >= set(pair)
     }
@@ -116,14 +121,6 @@ def _of_two_averages(atoms: list[Node]) -> Iterator[Node]:
     for inner in (each for each in atoms if each.op == "inner:" and all(kind(arg) in LINEAR for arg in each.args)):
         left, right = inner.args
         yield apply("=", inner, range_of(left).over(point, apply("inner:", body_at(left, point), right)))
-
-
-def _of_matrices(norms: list[Node], normal: Normal) -> Iterator[Node]:
-    """A matrix stretches a vector by no more than its norm."""
-    for matrix, vector in permutations(norms, 2):
-        is_matrix = letter_of(matrix.args[0]).rstrip("_") in normal.space.matrices
-        if is_matrix and (matrix.op, vector.op) in _COMPATIBLE:
-            yield apply("<=", apply(vector.op, matrix.args[0] * vector.args[0]), matrix * vector)
 
 
 def _in_coordinates(written: list[Node], normal: Normal) -> Iterator[Node]:
@@ -213,6 +210,21 @@ def _conditioned(terms: list[Node]) -> Iterator[Node]:
         if each.op == "mean:given":
             [event], plain = range_of(each).at(point), Range("mean:plain", ())
             yield apply("=", plain.over(point, event) * each, plain.over(point, event * body_at(each, point)))
+
+
+def _of_two_events(terms: list[Node]) -> Iterator[Node]:
+    """The four parts into which they cut the outcomes have nonnegative probabilities."""
+    point = fresh()
+    for each in (each for each in terms if kind(each) == "mean" and _is_chance(each)):
+        if (body := body_at(each, point)).op in ("mul", "max") and len(body.args) == 2:
+            over, (a, b) = range_of(each), body.args
+            yield from (apply(">=", over.over(point, x * y), 0) for x, y in product((a, 1 - a), (b, 1 - b)))
+            if (
+                body.op == "max"
+                and len(operators(a)) == len(operators(b)) == 1
+                and all(kind(x) == "holds" for x in operators(a, b))
+            ):
+                yield apply("=", each, over.over(point, a + b - a * b))
 
 
 def _unions(terms: list[Node], normal: Normal) -> Iterator[Node]:

@@ -7,6 +7,7 @@ from itertools import combinations, product, starmap
 from typing import TYPE_CHECKING
 
 from symcv.algebra.polynomials import total
+from symcv.checking.operators import series
 from symcv.checking.operators.arithmetic import Given
 from symcv.checking.operators.laws import weights_of
 from symcv.checking.operators.premises import WEAK, Premise, calls_in
@@ -23,7 +24,7 @@ from symcv.checking.operators.trees import (
     range_of,
 )
 from symcv.core.functions import exp, log
-from symcv.core.tree import INFINITIES, ONE, Node, add, apply, variable
+from symcv.core.tree import INFINITIES, ONE, ZERO, Node, add, apply, variable
 
 if TYPE_CHECKING:
     from symcv.checking.operators.search import Search
@@ -32,7 +33,7 @@ _MOST_PAIRS, _MOST_TERMS = 4, 4
 
 
 def by_lemmas(search: Search, goal: Node, given: Given, depth: int) -> bool:
-    for finder in _summed, _jensen, _compared, _signed:
+    for finder in _summed, _jensen, _compared, _signed, _with_bounded_terms:
         found = tuple(lemma for lemma in finder(search, goal, given, depth) if lemma not in given)
         given += found
         if found and search.follows(goal, given):
@@ -52,6 +53,24 @@ def _summed(search: Search, goal: Node, given: Given, depth: int) -> Iterator[No
                 signs = [apply(">=", side, 0) for side in each.node.args if over.op.startswith("times")]
                 if search.meets((*each.conditions, *signs), known):
                     yield apply(WEAK[each.node.op], *(over.over(point, side) for side in each.node.args))
+
+
+def _with_bounded_terms(search: Search, goal: Node, given: Given, depth: int) -> Iterator[Node]:
+    """A sum, with a factor of its terms replaced by a bound on it. A geometric series that results is summed."""
+    for each in (each for each in operators(goal) if each.op == "total:run"):
+        point, known = search.enter(over := range_of(each), goal, given)
+        body = body_at(each, point)
+        known = search.with_instances(body, known)
+        pairs = (
+            relation.args[::step] for relation in known if relation.op in ("<", "<=", ">", ">=") for step in (1, -1)
+        )
+        for factor, bound in pairs if body.op == "mul" else ():
+            if factor in body.args and point.value in factor.variables - bound.variables and bound is not ZERO:
+                simpler = put(body, {factor: bound})
+                whole, conditions = series.summed(over, point, simpler, search.normal(known))
+                sign = next((sign for sign in ("<=", ">=") if search.follows(apply(sign, body, simpler), known)), None)
+                if sign and search.meets(conditions, given):
+                    yield apply(sign, each, whole)
 
 
 def _jensen(search: Search, goal: Node, given: Given, depth: int) -> Iterator[Node]:
@@ -111,7 +130,11 @@ def _counterparts(left: Node, right: Node) -> Iterator[tuple[Node, Node]]:
             yield from parts(arg)
 
     ours, theirs = list(parts(left)), list(parts(right))
-    for a, b in product([each for each in ours if each not in theirs], [each for each in theirs if each not in ours]):
+    only_ours, only_theirs = (
+        [each for each in ours if each not in theirs],
+        [each for each in theirs if each not in ours],
+    )
+    for a, b in product(only_ours or ours, only_theirs or theirs) if only_ours or only_theirs else ():
         if a.op == b.op and len(a.args) == len(b.args) and kind(a) not in ("norm", "inner", "holds"):
             pairs = [(a, b)] if kind(a) else zip(a.args, b.args, strict=True)
             yield from ((u, v) for u, v in pairs if u is not v and operators(u, v))

@@ -7,6 +7,7 @@ from functools import cache
 
 from symcv.algebra.normal import ALLOWED, ANY, NONNEGATIVE, POSITIVE, Algebra, Signs
 from symcv.algebra.polynomials import Monomial, Poly, constant, monomial_tree, product, term, total
+from symcv.checking.operators import words
 from symcv.checking.operators.trees import LINEAR, Range, body_at, fresh, kind, range_of
 from symcv.core.functions import exp, log
 from symcv.core.tree import CONDITIONS, ONE, Node, apply
@@ -28,6 +29,8 @@ class Space:
     pairs: frozenset[frozenset[str]] = frozenset()  # the letters of two independent random variables
     dimensions: frozenset[tuple[str, str, str]] = frozenset()  # a vector, the op of its coordinates, and their number
     matrices: frozenset[str] = frozenset()  # their letters
+    capitals: frozenset[str] = frozenset()  # the letters that are no columns
+    symmetric: frozenset[str] = frozenset()
     metrics: frozenset[str] = frozenset()  # the ops of their calls, like the next two
     convex: frozenset[str] = frozenset()
     concave: frozenset[str] = frozenset()
@@ -71,8 +74,8 @@ class Normal(Algebra):
         """A vector as a combination of those that cannot be taken apart."""
         found: dict[Node, Poly] = {}
         for monomial, c in self.poly(vector).terms.items():
-            basic = frozenset(power for power in monomial if not self._is_scalar(power[0])) or monomial
-            unit = monomial_tree(basic)
+            basic = frozenset(power for power in monomial if not self.is_scalar(power[0])) or monomial
+            unit = words.ordered(monomial_tree(basic))
             found[unit] = found.get(unit, constant(0)) + Poly([(monomial - basic, c)])
         return found
 
@@ -85,6 +88,8 @@ class Normal(Algebra):
     def _operator(self, node: Node) -> Poly:
         if kind(node) == "norm":
             return self._norm(node)
+        if kind(node) in words.KINDS:
+            return words.normal_form(node, self)
         if kind(node) == "inner":
             left, right = (self.coordinates(vector).items() for vector in node.args)
             return total(a * b * self._inner(u, v) for u, a in left for v, b in right)
@@ -180,7 +185,7 @@ class Normal(Algebra):
         coordinates = sorted(self.coordinates(node.args[0]).items(), key=lambda item: item[0].key)
         if len(coordinates) <= 1:
             return total(self.abs(c) * term({Node(node.op, (unit,)): 1}) for unit, c in coordinates)
-        vector = self.poly(node.args[0])
+        vector = total(c * self.poly(unit) for unit, c in coordinates)
         scale = Fraction(vector.ordered[0][1])
         return term({Node(node.op, ((vector * (1 / scale)).tree,)): 1}) * abs(scale)
 
@@ -191,11 +196,11 @@ class Normal(Algebra):
                 return self.poly(range_of(summed).over(point, apply("inner:", body_at(summed, point), other)))
         return term({apply("inner:", *sorted((left, right), key=lambda vector: vector.key)): 1})
 
-    def _is_scalar(self, base: Node) -> bool:
+    def is_scalar(self, base: Node) -> bool:
         if base.op == "variable" or kind(base) == "call":
             is_counter = base.op == "variable" and base.value[0] == "~" and base in self._known
             return is_counter or (base.value or base.op) in self.space.scalars
-        return kind(base) in ("norm", "inner") or (not kind(base) and all(map(self._is_scalar, base.args)))
+        return kind(base) in ("norm", "inner", "trace") or (not kind(base) and all(map(self.is_scalar, base.args)))
 
     def _learn(self, condition: Node, point: Node | None = None) -> None:
         """With a `point`, only what concerns it, since its range may be empty."""

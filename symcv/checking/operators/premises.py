@@ -6,6 +6,7 @@ from itertools import islice, product
 
 from symcv.algebra.polynomials import expand
 from symcv.checking.operators.trees import OUTCOME, Range, free_variables, kind, letter_of, operators, put, with_args
+from symcv.checking.operators.words import KINDS
 from symcv.core.tree import Node, apply, subterms, variable
 
 WEAK = {"<": "<=", ">": ">=", "<=": "<=", ">=": ">=", "=": "="}
@@ -78,7 +79,9 @@ def averaged(goal: Node, premises: list[Premise]) -> Iterator[Premise]:
 
 def calls_in(*roots: Node) -> list[Node]:
     return [
-        each for each in operators(*roots, within=("call", "norm", "inner", "holds", "mean")) if kind(each) == "call"
+        each
+        for each in operators(*roots, within=("call", "norm", "inner", "holds", "mean", *KINDS))
+        if kind(each) == "call"
     ]
 
 

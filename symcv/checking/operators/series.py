@@ -66,6 +66,16 @@ def geometric(written: list[Node], normal: Normal) -> Iterator[Node]:
             yield apply("=", (ratio - 1) * each, body_at(each, high + 1) - body_at(each, low))
 
 
+def summed(over: Range, k: Node, body: Node, normal: Normal) -> tuple[Node, list[Node]]:
+    """A sum, and what it takes for it to converge. Of the endless ones, only the geometric are known to."""
+    if over.is_finite:
+        return over.over(k, body), []
+    ratio = _ratio(body, k, normal) if over.parts[0] not in INFINITIES else None
+    if ratio is None:
+        return ZERO, [apply("<", 0, 0)]
+    return put(body, {k: over.parts[0]}) / (1 - ratio), [apply("<", apply("abs", ratio), 1)]
+
+
 def classical(written: list[Node], normal: Normal) -> Iterator[Node]:
     """The exponential series and the binomial theorem."""
     k = fresh()

@@ -5,6 +5,7 @@
 | `call:f` | those of an unknown function. `x_t` is a call, and a random variable is a call on the outcome |
 | `holds:>=`, `holds:=` | a term. The value is 1 if the term so compares with 0, and 0 if not |
 | `norm:2`, `inner:` | vectors |
+| `word:`, `transposed:`, `power:`, `trace:` | the factors of a product in order, a matrix, or that and an exponent |
 | `total:`, `mean:`, `times:`, `sup:`, `limit:` | the body, then the parts of the range. They bind one variable |
 
 | Range | Parts |
@@ -165,6 +166,11 @@ def put(node: Node, values: dict[Node, Node]) -> Node:
 
 def free_variables(node: Node) -> frozenset[str]:
     return frozenset(name for name in node.variables if name[0] != "#")
+
+
+def is_closed(node: Node) -> bool:
+    """Whether no binder around it has a variable in it."""
+    return all(int(name[1:]) in range(1, _height(node) + 1) for name in node.variables if name[0] == "#")
 
 
 def operators(*roots: Node, within: tuple[str, ...] = ()) -> list[Node]:

@@ -35,14 +35,27 @@ if TYPE_CHECKING:
     from symcv.checking.manuscripts.inside.opener import Opener
 
 _VARIANCE = re.compile(r"\\[a-z]+\*?\s*\{\s*[Vv]ar\s*\}")
+_COVARIANCE = re.compile(r"\\[a-z]+\*?\s*\{\s*[Cc]ov\s*\}\s*([(\[].*)", re.DOTALL)
 _UNION = re.compile(r"\\(?:bigcup|bigcap|exists|forall)(?![A-Za-z])")
-_COMPLEMENT = re.compile(r"(.+?)\^\s*(?:c|\{\s*(?:c|\\complement)\s*\})|\\(?:neg|lnot)\b(.+)", re.DOTALL)
+_COMPLEMENT = re.compile(
+    r"(.+?)\^\s*(?:c|\{\s*(?:c|\\complement)\s*\})|\\(?:neg|lnot)\b(.+)|\\(?:overline|bar)\s*\{?\s*([ABE])\s*\}?",
+    re.DOTALL,
+)
 _BINDS_LOOSELY = re.compile(r"\\in\b|\\(?:exists|forall|big|text)|dots")  # then a comma or a cup may join no events
 _ROOT = re.compile(r"\^\s*\{\s*(?:1\s*/|\\[dt]?frac\s*(?:1|\{\s*1\s*\}))")
 _MAY_BE_EVENT = re.compile(
     r"\s*(?:\\(?:neg|bar|overline|Omega|text)(?![a-z])|[A-EG](?![A-Za-z])|\\math(?:cal|scr)\s*\{?[ABE])"
 )
 _UNCLEAR = "it is unclear where the operand ends"
+
+
+def covariance(opener: Opener, text: str, bound: Bound) -> Node | None:
+    found = _COVARIANCE.fullmatch(text)
+    if not found or len(pair := split_at(inside_of(found[1]), ",")) != 2 or re.search(r"\||\\mid", text):
+        return None
+    point = fresh()
+    x, y = (opener.read(each, {**bound, OUTCOME.value: point}) for each in pair)
+    return bind("mean:plain", point, (x - bind("mean:plain", point, x)) * (y - bind("mean:plain", point, y)))
 
 
 def mean(opener: Opener, text: str, bound: Bound) -> Node | None:
@@ -76,7 +89,7 @@ def mean(opener: Opener, text: str, bound: Bound) -> Node | None:
     opener.drawn |= drawn
     point = fresh()
     inner = {x: value for x, value in bound.items() if not (r"\sim" in scripts and x in drawn)} | {OUTCOME.value: point}
-    name = _conditioning(condition) if condition else "under" if scripts else "plain"
+    name = _conditioning(condition, opener.events) if condition else "under" if scripts else "plain"
     parts = [_event(opener, condition, inner) if name == "given" else opener.raw(condition, bound)] * bool(condition)
     parts += [opener.raw(scripts, bound)] * bool(scripts)
     op = f"mean:{name}{law}{' with a subscript' * bool(scripts)}"
@@ -85,10 +98,10 @@ def mean(opener: Opener, text: str, bound: Bound) -> Node | None:
     return bind(op, point, (body - average) ** 2, *parts) if variance else average
 
 
-def _conditioning(condition: str) -> str:
+def _conditioning(condition: str, events: set[str]) -> str:
     """On an event the mean is a number, and on variables the tower rule holds. On a mixture, nothing is known."""
     parts = split_at(condition, ",")
-    if all(map(has_relation, parts)):
+    if all(has_relation(part) or spelling_of(_COMPLEMENT.sub(r"\1\2\3", part.strip())) in events for part in parts):
         return "given"
     return "under" if any(has_relation(part) or _MAY_BE_EVENT.match(part) for part in parts) else "field"
 
@@ -112,6 +125,7 @@ def _at_bar(operand: str) -> tuple[str, str]:
 def _event(opener: Opener, text: str, bound: Bound) -> Node:
     """Its indicator."""
     text = re.sub(r"\\(?:text|mbox|mathrm)\s*\{\s*(and|or)\s*\}", r"\\l\1 ", text).strip()
+    text = re.sub(r"(?<=\\\})\s*\\big(c[au]p)(?=\s*\\\{)", r" \\\1 ", text)
     while text.startswith(("(", "[", "{", r"\{")) and group_end(text, 0) == len(text):
         if "," in text and not has_relation(inside := inside_of(text)) and len(split_at(inside, ",")) > 1:
             break  # the brackets of an interval
@@ -124,7 +138,7 @@ def _event(opener: Opener, text: str, bound: Bound) -> Node:
     if (len(either) > 1) != (len(both) > 1) and not is_list and not is_loose:
         parts = tuple(_event(opener, part, bound) for part in max(either, both, key=len))
         return Node("max" if len(either) > 1 else "mul", parts)
-    if (complement := _COMPLEMENT.fullmatch(text)) and is_name(event := complement[1] or complement[2]):
+    if (complement := _COMPLEMENT.fullmatch(text)) and is_name(event := complement[complement.lastindex or 0]):
         return 1 - _event(opener, event, bound)
     chain = Chain(text)
     if chain.signs and set(chain.signs) <= set(COMPARISONS) and len(either) == len(both) == 1:
@@ -133,6 +147,7 @@ def _event(opener: Opener, text: str, bound: Bound) -> Node:
             return multiply(holds(sign, *sides[i : i + 2]) for i, sign in enumerate(chain.signs))
     if not may_be_event(text):
         raise InputError("it may be no event")
+    opener.events.add(spelling_of(text))
     letters = opener.raw(text, bound, may_be_random=False).args
     return holds("=", apply(f"call:event {spelling_of(text)}", *letters, bound.get(OUTCOME.value, OUTCOME)), ONE)
 

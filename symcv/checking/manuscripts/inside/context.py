@@ -59,8 +59,8 @@ class Reading:
         definitions = {f.defines: free_letters_in(f.node.args[1], notation) for f in problem.facts if f.defines}
         definitions |= {name_of(e.left): free_letters(e.right) for e in problem.equations if not e.parameters}
         self.opener = Opener(notation, definitions)
-        # A first reading shows how the letters are used, and so which of them are random in the second.
-        self.tree = cache(lambda node: self.opener.tree(node, {}))
+        # A first reading shows how the letters are used, and so what they are in the second.
+        self.tree = cache(self._tree)
         self.goal = self.tree(problem.statement)
         for fact in problem.facts:
             if fact.defines:
@@ -73,13 +73,19 @@ class Reading:
         self.fixed = not_random(self.goal, [s.premise.node for s in self.sources], self.opener, problem.facts)
         if self.fixed is not None:
             self.opener.is_random = self._is_random
-            self.tree.cache_clear()
-            self.goal = self.tree(problem.statement)
-            self.sources = self._sources()
-        space = space_of(self.goal, [s.premise.node for s in self.sources], notation)
+        self.tree.cache_clear()
+        self.goal = self.tree(problem.statement)
+        self.sources = self._sources()
+        space = space_of(self.goal, [s.premise.node for s in self.sources], self.opener)
         plain = (problem.facts[s.position] for s in self.sources if s.position < len(problem.facts))
         properties = [said for fact in plain if not fact.under and (said := notation.said_by(fact.node))]
         self.space = with_properties(space, properties, self.opener)
+
+    def _tree(self, node: Node) -> Node:
+        """Only an equation may be one between vectors."""
+        tree, unknowns = self.opener.tree(node, {}), self.problem.notation.unknowns
+        has_vectors = any(unknowns[name].refusal for name in node.variables if name in unknowns)
+        return checked(tree, self.opener.declared) if has_vectors else tree
 
     def _is_random(self, name: str) -> bool:
         sequence = f"{stem(name)}_" if "_" in name else name

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from symcv.checking.manuscripts.chains import is_balanced, split_at
@@ -10,6 +11,7 @@ from symcv.checking.manuscripts.inside.opener import Opener
 from symcv.checking.manuscripts.notation import OF_FUNCTIONS, Notation, letters_of, name_of
 from symcv.checking.operators.normal import Space
 from symcv.checking.operators.trees import free_variables, kind, letter_of
+from symcv.checking.operators.words import IDENTITY, KINDS, is_column
 from symcv.core.tree import Node, number, subterms, variable
 
 _ESTIMATE = ".*(?:hat|bar|tilde|check).*"
@@ -47,7 +49,7 @@ def not_random(goal: Node, others: list[Node], opener: Opener, facts: list[Fact]
     placed = {name for fact in facts if fact.kind is not Kind.LINE for name in fact.subjects if "_" not in name}
     outside = set(map(letter_of, _outside(goal, "mean"))) if means else set()
     names = outside | placed | indices | opener.indices | {f"{name}_" for name in _STEP_SIZES}
-    fixed = {name for name in names if not _LOOKS_RANDOM.fullmatch(name)}
+    fixed = {name for name in names if not _LOOKS_RANDOM.fullmatch(name)} | opener.notation.steady
     # An author who writes random variables as capitals shows that the small letters are not random.
     if means and all(any(x[0].isupper() and _LOOKS_RANDOM.fullmatch(x) for x in _letters(mean)) for mean in means):
         variables = goal.variables.union(*(node.variables for node in others))
@@ -76,8 +78,9 @@ def range_letters(node: Node, *ranges: str) -> frozenset[str]:
     return frozenset().union(*map(free_variables, parts))
 
 
-def space_of(goal: Node, others: list[Node], notation: Notation) -> Space:
-    terms = list(subterms(goal, *others))
+def space_of(goal: Node, others: list[Node], opener: Opener) -> Space:
+    terms, known = list(subterms(goal, *others)), frozenset(map(stem, opener.notation.matrices))
+    notation = replace(opener.declared, not_numbers=opener.declared.not_numbers | known, matrices=known)
     has_functions = any(term.op.startswith("norm:L") for term in terms)  # then any letter may be one
     scalars = _scalars(goal, [] if has_functions else _likely_scalars(terms, others), terms, notation)
     is_standard = notation.has_usual_norms
@@ -91,6 +94,8 @@ def space_of(goal: Node, others: list[Node], notation: Notation) -> Space:
             (x, f"call:{x.removesuffix('bold')}_.", n) for x, n in notation.listed_vectors if n in ends
         ),
         matrices=frozenset(matrices if is_standard else ()),
+        capitals=known,
+        symmetric=frozenset({*map(stem, notation.symmetric), *opener.weights}),
     )
 
 
@@ -99,7 +104,13 @@ def _likely_scalars(terms: list[Node], others: list[Node]) -> list[Node]:
     compared = [term for term in _bare(*(node for node in others if node.op != "=")) if letter_of(term).islower()]
     divisors = _bare(*(term.args[-1] for term in terms if term.op in ("div", "sqrt")))
     guessed = [*compared, *divisors, *(term for term in terms if stem(letter_of(term)) in _WEIGHTS)]
-    acted_on = {b for term in terms if term.op == "mul" for a, b in pairwise(term.args) if letter_of(a)[:1].isupper()}
+    acted_on = {
+        b
+        for term in terms
+        if term.op in ("mul", "word:")
+        for a, b in pairwise(term.args)
+        if letter_of(a)[:1].isupper() or kind(a) in KINDS
+    }
     return [term for term in guessed if term not in acted_on and stem(letter_of(term)) not in _VECTORS]
 
 
@@ -107,13 +118,31 @@ def _scalars(goal: Node, likely: list[Node], terms: list[Node], notation: Notati
     """None of them stands alone in a norm."""
     declared = set(map(stem, notation.not_numbers))
     vectors = (arg for term in terms if kind(term) in ("norm", "inner") for arg in term.args)
-    names = (term.value or term.op for term in (*_bare(goal), *likely) if stem(letter_of(term)) not in declared)
+    has_arrays = any(kind(term) in ("word", "transposed", "power") for term in _bare(goal))
+    bare = _coefficients(terms) + ([] if has_arrays else _bare(goal))
+    names = (term.value or term.op for term in (*bare, *likely) if stem(letter_of(term)) not in declared)
     return frozenset(names).difference(*map(_summands, vectors))
+
+
+def _coefficients(terms: list[Node]) -> list[Node]:
+    """What stands before the identity matrix."""
+    return [
+        each
+        for term in terms
+        if term.op == "word:" and term.args[-1:] == (IDENTITY,)
+        for each in _bare(*term.args[:-1])
+        if letter_of(each).islower()
+    ]
 
 
 def _euclidean(goal: Node, terms: list[Node], scalars: frozenset[str], notation: Notation) -> frozenset[str]:
     """No norm of a matrix is, and the plain norm is only beside an inner product."""
-    normed = (_bare(*term.args) for term in terms if term.op in ("norm:2", "norm:"))
+    normed = [_bare(*term.args) for term in terms if term.op in ("norm:2", "norm:")]
+    whole = (
+        x for term in terms if term.op in ("norm:2", "norm:") for x in _outside(term.args[0], "call", *KINDS, ends=True)
+    )
+    if any(kind(x) in ("word", "transposed", "power") and not is_column(x, notation.matrices) for x in whole):
+        return frozenset()
     letters = ({stem(letter_of(x)) for x in bare if (x.value or x.op) not in scalars} - {""} for bare in normed)
     matrices = {*map(stem, notation.not_numbers), *_MATRICES}
     if "other 2-norm" in notation.marks or any(
@@ -130,7 +159,7 @@ def _sequence(listed: tuple[str, ...]) -> tuple[str, tuple[Node, ...]]:
 
 
 def _bare(*roots: Node) -> list[Node]:
-    return [term for root in roots for term in _outside(root, "call", "norm", "inner", ends=True)]
+    return [term for root in roots for term in _outside(root, "call", "norm", "inner", "trace", ends=True)]
 
 
 def _of_kind(wanted: str, roots: Iterable[Node]) -> list[Node]:

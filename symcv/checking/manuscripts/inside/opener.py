@@ -1,25 +1,26 @@
 """Open the terms that stand as unknowns. What cannot be opened becomes a call on all its letters."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from symcv.checking.manuscripts.chains import NAME, TOKEN, group_end, has_relation, outermost, split_at, split_at_commas
-from symcv.checking.manuscripts.inside import chance, integrals, ranges
+from symcv.checking.manuscripts.chains import NAME, TOKEN, group_end, has_relation, outermost, split_at
+from symcv.checking.manuscripts.facts import stem
+from symcv.checking.manuscripts.inside import arrays, chance, integrals, ranges
 from symcv.checking.manuscripts.inside.vectors import checked
 from symcv.checking.manuscripts.notation import OPERATOR, Notation, letters_of, name_of, spelling_of
 from symcv.checking.manuscripts.terms import inside_of, read_term
+from symcv.checking.manuscripts.transposes import TRANSPOSED
 from symcv.checking.operators.trees import OUTCOME, Bound, belongs, bind, fresh
+from symcv.checking.operators.words import IDENTITY
 from symcv.core.derivatives import without_derivatives
 from symcv.core.errors import InputError
 from symcv.core.tree import ONE, ZERO, E, Node, add, apply, multiply, number, subterms, variable
 from symcv.syntax.names import GREEK, is_indexed_by
 
 _BINDERS = {"sum": "total:run", "product": "times:run", "integral": "total:span"}
-_NORM = re.compile(r"(?:\\lVert|\\Vert|\\\|)(?P<vector>.*)(?:\\rVert|\\Vert|\\\|)\s*(?:_(?P<kind>.*))?", re.DOTALL)
-_NORM_NAMES = {r"\infty": "oo", r"\ast": "*", r"\star": "*", r"\mathrm F": "F"}
-_SURELY_A_NORM = re.compile(r"[12*]?|oo|(?:\\mathcal )?[A-Z]|L \^ [12](?: \( \\Omega \))?")
+_IDENTITY = re.compile("I(?:bold)?(?:_[dmnp])?")
 _CALL = re.compile(
     rf"""(?P<nabla>\\nabla\s*)?(?P<head>{NAME.pattern}|{OPERATOR.pattern}(?:\s*_\s*\w)?)
     (?:\s*\^\s*\{{\s*\((?P<upper>[^()]*)\)\s*\}}(?P<lower>\s*_\s*(?:\w|\{{[^{{}}]*\}}))?)?\s*(?P<bracket>[(\[].*)?""",
@@ -27,7 +28,7 @@ _CALL = re.compile(
 )
 # A cross product, a convolution, or the k-th error.
 _NO_ARITHMETIC = re.compile(r"\\times|[^\s^_{]\s*(?:\*|\\ast|\\star)|(?:^|[-+])\s*e\s*\^\s*\{?\s*k")
-_LETTER = re.compile("|".join([*sorted(GREEK, key=lambda name: (-len(name), name)), "[A-Za-z]"]))
+_LETTER = re.compile(f"(?:{'|'.join(sorted(GREEK, key=lambda name: (-len(name), name)))}|[A-Za-z])(?:prime|star)*")
 _SUMMAND = re.compile(rf"(?P<sign>^|plus|minus)(?P<factor>[0-9]*)(?P<letter>{_LETTER.pattern})?(?=plus|minus|$)")
 
 
@@ -38,11 +39,17 @@ class Opener:
     is_random: Callable[[str], bool] = lambda _: False
     indices: set[str] = field(default_factory=set)  # the letters that binders have taken
     drawn: set[str] = field(default_factory=set)  # those in the subscript of an expectation
+    events: set[str] = field(default_factory=set)  # the spellings of those that have a probability
+    sets: set[str] = field(default_factory=set)  # the names of those that a sum runs over
+    weights: set[str] = field(default_factory=set)  # the matrices in the subscript of a norm
     spellings: dict[str, list[str]] = field(default_factory=dict)  # of E and of P, each of which may be another law
 
     def __post_init__(self) -> None:
         self.declared = self.notation
-        self.notation = replace(self.notation, not_numbers=frozenset(), reads_vectors=True)
+        self.notation = self.notation.for_vectors()
+
+    def know_matrices(self, names: Iterable[str]) -> None:
+        self.notation.matrices |= frozenset(map(stem, names))
 
     def read(self, text: str, bound: Bound) -> Node:
         return self.tree(read_term(text, self.notation), bound)
@@ -53,7 +60,13 @@ class Opener:
             if unknown and unknown.says and unknown.says.name == "in":
                 _, member, members = unknown.says
                 return belongs(self.name(name_of(member), bound), ranges.set_of(self, rf"\in {members}", bound))
+            if unknown and unknown.refusal:
+                return checked(self.read(unknown.source, bound), self.declared)
+            if node.value == TRANSPOSED:
+                return node
             return self.unknown(unknown.source, bound) if unknown else self.name(node.value, bound)
+        if node.op == "abs" and node.args[0].value in self.sets - bound.keys():
+            return ranges.size(self, f"|{node.args[0].value}|", bound) or node
         if node.op in ("e", "pi") and node.op in bound:
             return bound[node.op]
         if node.op in _BINDERS:
@@ -70,17 +83,18 @@ class Opener:
             return self.tree(without_derivatives(node), bound)
         if node.op == "limit":
             return apply(f"call:{node!r}", *(self.tree(variable(name), bound) for name in sorted(node.variables)))
-        return Node(node.op, tuple(self.tree(arg, bound) for arg in node.args), node.value)
+        return arrays.in_order(self, Node(node.op, tuple(self.tree(arg, bound) for arg in node.args), node.value))
 
     def unknown(self, source: str, bound: Bound) -> Node:
         with suppress(InputError):
             for reader in (
                 chance.mean,
+                chance.covariance,
                 ranges.big_operator,
                 integrals.integral,
                 ranges.limit,
                 ranges.size,
-                _of_vectors,
+                arrays.of_vectors,
                 _call,
             ):
                 if (node := reader(self, source, bound)) is not None:
@@ -103,6 +117,10 @@ class Opener:
         """A variable, a term of a sequence or, with a `mark` for its shape, a call."""
         if name in bound and not mark:
             return bound[name]
+        if _IDENTITY.fullmatch(name) and not mark and self.notation.matrices and "own I" not in self.notation.marks:
+            return IDENTITY
+        if re.match("[A-Z][a-z]*bold", name):
+            self.know_matrices([name])
         letter, _, subscript = name.partition("_")
         shape, indices = self._indices(subscript, bound) if subscript and name not in bound else ("", [])
         plain = re.sub("prime|d?dot|star", "", letter)  # a derivative or conjugate varies with its function
@@ -130,15 +148,21 @@ class Opener:
 
         def may_be_matrix(factor: Node) -> bool:
             letters = self.notation.letters(factor.args[0] if factor.op == "div" else factor)
-            return any(name[0].isupper() for name in letters - self.notation.unknowns.keys())
+            return any(name[0].isupper() for name in letters - self.notation.unknowns.keys() - {TRANSPOSED})
 
         with suppress(InputError):
             node = read_term(text, self.notation)
             products = [term.args for term in subterms(node) if term.op == "mul"]
             has_one_order = len(products) == len(set(map(frozenset, products)))
             commutes = has_one_order and all(sum(map(may_be_matrix, factors)) <= 1 for factors in products)
-            if commutes and not has_relation(text) and not _NO_ARITHMETIC.search(text):
-                return checked(self.tree(node, bound), self.declared)
+            if not has_relation(text) and not _NO_ARITHMETIC.search(text):
+                tree = checked(self.tree(node, bound), self.declared)
+                capitals = (
+                    name for name in self.notation.letters(node) - self.notation.unknowns.keys() if name[0].isupper()
+                )
+                is_ordered = all(stem(name) in (*self.notation.matrices, "I", "Ibold", TRANSPOSED) for name in capitals)
+                if commutes or (is_ordered and any(each.op in ("word:", "inner:") for each in subterms(tree))):
+                    return tree
         return self.raw(text, bound)
 
     def _indices(self, subscript: str, bound: Bound) -> tuple[str, list[Node]]:
@@ -146,7 +170,7 @@ class Opener:
         shape, found = "", list[Node]()
         for part in subscript.split("_"):
             summands = [each for each in _SUMMAND.finditer(part) if each["factor"] or each["letter"]]
-            letters = re.sub("max|min(?:us)?|plus", "", part)
+            letters = re.sub("max|min(?:us)?|plus|^star$", "", part)
             hidden = [
                 point for name, point in bound.items() if name in letters and name not in _LETTER.findall(letters)
             ]
@@ -174,18 +198,6 @@ def _may_be_notation(node: Node, bound: Bound) -> bool:
     if node.op == "exp":
         return "i" in node.variables and "i" not in bound
     return node.op == "mul" and any(factor.value in ("Delta", "nabla") for factor in node.args[:-1])
-
-
-def _of_vectors(opener: Opener, text: str, bound: Bound) -> Node | None:
-    if norm := _NORM.fullmatch(text):
-        kind = spelling_of(norm["kind"] or "").strip("{} ")
-        kind = _NORM_NAMES.get(kind, kind)
-        if not _SURELY_A_NORM.fullmatch(kind) or not letters_of(kind).isdisjoint(bound) or r"\|" in norm["vector"]:
-            raise InputError("it may be no norm, or one that varies")
-        return apply(f"norm:{kind}", opener.argument(norm["vector"], bound))
-    inner = re.fullmatch(r"\\langle(.*)\\rangle", text, re.DOTALL)
-    vectors = split_at_commas(inner[1]) if inner else []
-    return apply("inner:", *(opener.argument(vector, bound) for vector in vectors)) if len(vectors) == 2 else None
 
 
 def _call(opener: Opener, text: str, bound: Bound) -> Node | None:

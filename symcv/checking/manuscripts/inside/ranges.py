@@ -153,6 +153,7 @@ def over(
             return bind("sup:where", point, body(inner), *links)
     # The letter stays in the name of a range that is not given, as two letters may run over two sets.
     members = lower.removeprefix(first).strip()
+    opener.sets.update(re.findall(r"^\\in\s*([A-Z])$", members))
     members_of = set_of(opener, members + f"^{upper}" * bool(upper), inner)
     name = "endless" if chain.signs in ([">"], [">="]) or _INFINITE.search(scripts) else "set"
     return bind(f"{kind}:{name}", point, body(inner), Node(members_of.op + letter * (not members), members_of.args))

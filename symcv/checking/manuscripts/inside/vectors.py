@@ -5,6 +5,7 @@ from collections.abc import Container
 from symcv.checking.manuscripts.facts import stem
 from symcv.checking.manuscripts.notation import Notation
 from symcv.checking.operators.trees import LINEAR, kind, letter_of
+from symcv.checking.operators.words import KINDS, is_column
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, subterms
 
@@ -22,7 +23,7 @@ def checked(node: Node, notation: Notation) -> Node:
         elif term.op == "div":
             is_allowed = not inside[1]
         else:
-            is_allowed = term.op in ("add", "neg", "=") or kind(term) in (*LINEAR, "call", "norm", "inner")
+            is_allowed = term.op in ("add", "neg", "=") or kind(term) in (*LINEAR, *KINDS, "call", "norm", "inner")
         if any(inside) and not is_allowed:
             raise InputError("it is not a real number")
     return node
@@ -30,6 +31,8 @@ def checked(node: Node, notation: Notation) -> Node:
 
 def _vectors_in(node: Node, declared: Container[str]) -> set[bool]:
     """For each that a term is made of, whether it is a capital, and so may be a matrix."""
+    if kind(node) in ("word", "transposed", "power"):
+        return {not is_column(node, frozenset())}
     if name := letter_of(node):
         return (
             {name[0].isupper()}
