@@ -144,6 +144,7 @@ class Decision:
         defined = {fact.defines for fact in facts} | notation.functions.keys() | {"e", "pi"}
         equations = [e for e in equations if name_of(e.left.partition("(")[0]) not in defined]
         nodes = [step.written, *(node for fact in facts for node in (fact.node, *fact.under))]
+        nodes += [node for equation in equations for node in equation.under]
         problem, limit = Problem(step.written, facts, equations, notation.part_for(*nodes)), self.timeout * _INSIDE
         try:
             found = workers.run(prove_inside, problem, search_time(limit), seconds=limit)

@@ -104,7 +104,9 @@ class Declaration:
         notation, names = self.context.notation, split_at_commas(said.subject)
         subjects = frozenset(name_of(name.strip()) for name in names if is_name(name))
         if said.name in OF_RANDOM_VARIABLES:
-            notation.random = (notation.random - letters_of(said.value)) | subjects
+            parameters = letters_of(said.value) - (notation.random if said.name == "distributed as" else set())
+            notation.random = (notation.random - parameters) | subjects
+            notation.steady |= {name for name in parameters if name[0].islower() and name[0] not in "xyz"}
         elif said.name in OF_FUNCTIONS:
             notation.maps |= subjects
         if said.name == "independent of":

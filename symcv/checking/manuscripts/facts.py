@@ -60,6 +60,7 @@ class Equation(NamedTuple):
     place: Place
     parameters: frozenset[str]
     defines: bool
+    under: tuple[Node, ...] = ()  # the range of its index
 
 
 is_real_type = is_trivial  # the reader gives `x in R` as `x = x`

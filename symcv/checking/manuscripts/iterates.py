@@ -1,4 +1,4 @@
-"""Tell the iterate x^k from a power, and write it as x^{(k)}."""
+r"""Give sequences one spelling: x^{(k)} for an iterate x^k, and a_1, \dots, a_n for (a_i)_{i=1}^n."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -17,6 +17,22 @@ _SIGNS_OF_ITERATES = (
         rf"^\s*{_POINT}\s*\^\s*\{{\s*([kt])\s*\+\s*1\s*\}}[\s:]*=\s*(?P=point)\s*\^\s*\{{?\2\}}?\s*[-+].*\\nabla"
     ),
 )
+_BRACKETED = re.compile(
+    r"""\s*(?:\(|\\\{)\s*(?P<letter>\\?[A-Za-z]+)\s*_\s*\{?(?P<index>[ijknst])\}?\s*(?:\)|\\\})
+    (?:\s*_\s*\{\s*(?P=index)\s*(?:=|\\geq?)\s*(?P<first>[01])\s*\}(?:\s*\^\s*\{?\s*(?:(?P<last>[A-Za-z])|\\infty)\s*\}?)?)?\s*""",
+    re.VERBOSE,
+)
+
+
+def _as_list(found: re.Match[str]) -> str:
+    letter, first = found["letter"], found["first"]
+    if not first:
+        return f"{letter}_{found['index']}"
+    return (
+        rf"{letter}_{first}, \dots, {letter}_{found['last']}"
+        if found["last"]
+        else rf"{letter}_{first}, {letter}_{int(first) + 1}, \dots"
+    )
 
 
 def with_iterates(items: Iterable[Item]) -> Iterator[Item]:
@@ -34,6 +50,8 @@ def with_iterates(items: Iterable[Item]) -> Iterator[Item]:
     for item in items:
         if isinstance(item, Break) and item.kind == "section":
             points.clear()
+        elif isinstance(item, Chain) and (sequence := _BRACKETED.fullmatch(item.text)):
+            item = replace(item, text=_as_list(sequence))
         elif isinstance(item, Chain):
             points.update(found["point"] for sign in _SIGNS_OF_ITERATES for found in sign.finditer(item.text))
             if points:

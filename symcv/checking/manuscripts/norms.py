@@ -14,12 +14,14 @@ _OWN_NORM = re.compile(
     r"(?:⋄|sup|\bmax\w*|any|arbitrary|general|normali[sz]ed|infinity|supremum"
     r"|manhattan|weighted|uniform)[ -]+(?:semi)?norms?\b"
 )
+_WELL_KNOWN = re.compile(r"(?:\||Vert)\s*_\s*(?:F|\{\s*(?:\\[a-z]+\s*)?\{?\s*(?:F|op)\s*\}?\s*\})\s*$")
 _SUBSCRIPTED = re.compile(r"(?:\||Vert)\s*_")
 
 
 def marks_of(sentence: Sentence, words: str, sources: str) -> Iterator[str]:
     """`sources` is the sentence with its formulas as they are written."""
-    names_the_norm = any(_has_empty_norm(phrase.chain.text) for phrase in sentence.phrases)
+    unnamed = (phrase.chain.text for phrase in sentence.phrases if not _WELL_KNOWN.search(phrase.chain.text))
+    names_the_norm = any(map(_has_empty_norm, unnamed))
     if names_the_norm and "euclidean norm" in words and not re.search("matri|operator|spectral|other|_", sources):
         yield "inner product"
     if names_the_norm and not _EUCLIDEAN.search(sources):

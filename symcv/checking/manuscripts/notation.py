@@ -23,7 +23,7 @@ _SYNONYMS = {r"\leq": r"\le", r"\geq": r"\ge", r"\leqslant": r"\le", r"\geqslant
 _BOLD = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec)(?![A-Za-z])\s*(?:\{\s*(\\?[A-Za-z]+)\s*\}|(\\[A-Za-z]+|[A-Za-z]))")
 OPENS = re.compile(r"\s*(?:[(\[]|\\\{)")
 OF_FUNCTIONS = ("convex", "concave", "strongly convex", "smooth", "Lipschitz", "increasing", "decreasing")
-OF_RANDOM_VARIABLES = ("of mean", "of variance", "Rademacher")
+OF_RANDOM_VARIABLES = ("of mean", "of variance", "Rademacher", "standard normal", "distributed as", "with values in")
 
 
 class Property(NamedTuple):

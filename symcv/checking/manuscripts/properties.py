@@ -29,13 +29,15 @@ _TRAITS = {
     "nonnegative": any_of("non-? ?negative"),
     "of mean": any_of(rf"""(?:with |has |have )?(?:common )?(?:mean|expectation)[ -](?:{_VALUE}|zero|0), zero[ -]mean,
         cente?red"""),
-    "of variance": any_of(rf"(?:with )?variance {_VALUE}"),
+    "of variance": any_of(rf"(?:with |has |have )?(?:common )?variance {_VALUE}"),
     "Rademacher": any_of("rademacher"),
+    "standard normal": any_of("standard (?:normal|gaussian)(?! (?:random )?vector)"),
+    "with values in": any_of(rf"(?:with|taking|takes?) values in {_VALUE}, {_VALUE} -valued"),
     "a metric": any_of(r"metric(?: space| on ⟨\d+⟩)?"),
     "": any_of(r"""an?, also, both, and, twice, continuous(?:ly)?, differentiable, closed, proper, smooth,
         real(?:-valued)?, measurable, bounded, integrable, monoton(?:e|ic|ically), strictly, complete, maps?,
         (?:loss |objective )?functions?, independent, identically distributed, (?:random )?(?:variable|vector)s?,
-        gaussian, normal, (?:⟨\d+⟩ -)?sub-?gaussian"""),
+        gaussian, normal, each, signs, square[ -]integrable, (?:⟨\d+⟩ -)?sub-?gaussian"""),
 }
 _HAS_CONSTANT = ("strongly convex", "smooth", "Lipschitz")
 _NOUNS = {"convexity": "convex", "concavity": "concave", "strong convexity": "strongly convex", "smoothness": "smooth"}
@@ -49,23 +51,28 @@ _FRAMES = any_of("""on, in, over, near, under, given, for, of, between, within, 
 _RESTARTS = re.compile(r"(?:,|\band) (?=let|suppose|assume|since|where|because)")
 _ENDS = re.compile(
     r"""[ ,]*(?:$|\.|(?:and[ ])?(?:then|we|let|it|so|where|assume|suppose|such[ ]that|satisfying)\b
-    |(?<=,[ ])for[ ](?:all|any|every)\b|(?:and[ ]|with[ ])?⟨\d+⟩(?:=|[ ](?:be|is|are)\b))""",
+    |(?<=,[ ])for[ ](?:all|any|every)\b|with[ ](?:a[ ]|the[ ])?minimi[sz]er\b
+    |(?:and[ ]|with[ ])?⟨\d+⟩(?:=|[ ](?:be|is|are)\b))""",
     re.VERBOSE,
 )
-_COPULA = re.compile(r" (?:be|is|are)(?: assumed to be)?\b| (?=has |have )")
+_COPULA = re.compile(r" (?:be|is|are)(?: assumed to be)?\b| (?=has |have |takes? values )")
 _FOR_ANY = re.compile(r"\b(?:for|consider|given) (?:an?|any|all|every|each)(?P<traits> [^,]*)$")
 _BY = re.compile(rf"\b(?:by|from|us(?:e|es|ed|ing)|due to) (?:the )?(?:{_VALUE} -)?(?P<noun>{'|'.join(_NOUNS)}) of $")
-_OPTIMISES = re.compile(rf" (?:be|is|denotes?) (?:an?y?|the) (?:unique |global )*(min|max)imi[sz]er of {_VALUE}")
+_OPTIMISES = re.compile(
+    rf" (?:be|is|denotes?) (?:an?y?|the) (?:unique |global |unconstrained )*(min|max)imi[sz]er of {_VALUE}"
+)
 _ARGUMENT = re.compile(r"(?:\\arg\s*\\|\\(?:operatorname|mathrm|text)\s*\*?\s*\{\s*arg\s*\\?)(min|max)\s*\}?(.*)", re.S)
+_DISTRIBUTED = re.compile(r"(.*)\\sim\b(.*)", re.S)
 _INDEPENDENT = re.compile(rf"(?: and {_VALUE})? (?:be|are) independent(?: random variables)?")
 
 
 def stated_in(phrases: list[Phrase], *, all_assumed: bool) -> Iterator[tuple[Phrase, Property]]:
     """Each with the phrase that names what has it. What is only claimed is left out, as its proof may follow."""
-    marks = [f"⟨{index}⟩{'=' * bool(phrase.chain.signs)}" for index, phrase in enumerate(phrases)]
+    values = [phrase.chain.sides[0] * _is_signed_value(phrase) for phrase in phrases]
+    marks = [f"⟨{index}⟩{'=' * bool(phrase.chain.signs and not values[index])}" for index, phrase in enumerate(phrases)]
     text = " ".join(f"{phrase.lead} {mark}" for phrase, mark in zip(phrases, marks, strict=True))
     text += f" {phrases[-1].trail}" if phrases else ""
-    formulas = [phrase.chain.text.strip() for phrase in phrases]
+    formulas = [value or phrase.chain.text.strip() for phrase, value in zip(phrases, values, strict=True)]
     for phrase, mark in zip(phrases, marks, strict=True) if not wording.DENIAL.search(text) else ():
         if phrase.is_condition or phrase.role is Role.REASON or all_assumed:
             before, _, after = text.partition(mark)
@@ -73,12 +80,23 @@ def stated_in(phrases: list[Phrase], *, all_assumed: bool) -> Iterator[tuple[Phr
             yield from ((phrase, each) for each in found if each.subject)
 
 
+def _is_signed_value(phrase: Phrase) -> bool:
+    """As in `with variance sigma^2 > 0`."""
+    return (
+        phrase.chain.sides[1:] == ["0"]
+        and phrase.chain.signs == [">"]
+        and phrase.lead.endswith(("variance", "constant", "parameter"))
+    )
+
+
 def _after(chain: Chain, before: str, after: str, formulas: list[str]) -> Iterator[Property]:
     """What the words after a formula say of it, or the formula itself."""
     subject = _subject(chain)
     if not _is_subject(before, "_" in subject):
         return
-    if chain.signs in (["="], [":="], ["in"]) and (optimum := _ARGUMENT.fullmatch(chain.sides[1])):
+    if (law := _DISTRIBUTED.fullmatch(chain.text)) and is_name_list(law[1]):
+        yield from [Property("distributed as", law[1].strip(), law[2].strip())] * bool(_ENDS.match(after))
+    elif chain.signs in (["="], [":="], ["in"]) and (optimum := _ARGUMENT.fullmatch(chain.sides[1])):
         if is_name(chain.sides[0]) and (_ENDS.match(after) or after.startswith((" be ", " denote "))):
             yield Property("the point of", chain.sides[0], "\\" + "".join(optimum.groups()))
     elif optimum := _OPTIMISES.match(after):
@@ -128,7 +146,7 @@ def _described(subject: str, words: str, formulas: list[str]) -> list[Property]:
         is_meant = name and not re.search(r"C\W*\^", value) and (name != "a metric" or re.match(r"d|\\rho", subject))
         found += [Property(name, subject, value)] * bool(is_meant)
         words = match.string[match.end() :]
-    if (place := re.match(rf" on {_VALUE}", words)) and WHOLE_SPACE.fullmatch(formulas[int(place[1])]):
+    if (place := re.match(rf" (?:on|over) {_VALUE}", words)) and WHOLE_SPACE.fullmatch(formulas[int(place[1])]):
         words = words[place.end() :]
     if subject.startswith(r"\nabla"):
         function = subject.removeprefix(r"\nabla").strip()

@@ -10,6 +10,7 @@ from symcv.checking.manuscripts.asides import recast_asides
 from symcv.checking.manuscripts.chains import CALL, COMPARISONS, ITERATE, Chain, arguments_in, is_name
 from symcv.checking.manuscripts.clauses import Clause
 from symcv.checking.manuscripts.customs import customary, note_customs
+from symcv.checking.manuscripts.declarations import Declaration
 from symcv.checking.manuscripts.displays import chains_of
 from symcv.checking.manuscripts.doubts import doubts_on, second_thoughts
 from symcv.checking.manuscripts.elsewhere import Elsewhere
@@ -188,13 +189,13 @@ class _Reader:
             self.here.equations.pop(name, None)
             is_stated = defines or (phrase.role in (Role.CLAIM, Role.REASON) and bool(letters_of(right)))
             names, letters = frozenset(name_of(each.strip()) for each in parameters), letters_of(right)
-            is_update = not call and re.search(r"[kt]\s*\+\s*1", left)
-            is_ranged = any(not (is_update and _is_on_step_size(each)) for each in ranges)
+            under = _ranges_of_index(left, ranges, self.here)
+            is_ranged = under is None
             is_partial = (
                 is_ranged or (names and not names & letters) or is_confined(phrase, sentence.phrases, sentence.words)
             )
             if is_firm and is_stated and not is_partial and not chain.flaw and name not in letters:
-                self.here.equations[name] = Equation(left, right, chain.place, names, defines)
+                self.here.equations[name] = Equation(left, right, chain.place, names, defines, under or ())
 
     def _recast_conditions(self, sentence: Sentence) -> None:
         """What looks like a claim is a condition in a definition, an assumption, or a list of assumptions."""
@@ -291,7 +292,13 @@ class _Reader:
         return any(is_name(side) and name_of(side) not in taken | letters for side, letters in pairs)
 
 
-def _is_on_step_size(phrase: Phrase) -> bool:
-    """As `with a step size eta > 0` is, which leaves an update rule in force at every index."""
-    is_added = re.search(r"\b(?:with|where)\b", phrase.lead) and not re.search(r"\b(?:if|when|for)\b", phrase.lead)
-    return bool(is_added) and all(re.match(r"\s*\\(?:eta|alpha|gamma)\b", name) for name in phrase.chain.subjects)
+def _ranges_of_index(left: str, ranges: list[Phrase], here: Context) -> tuple[Node, ...] | None:
+    """The conditions under which an equation is given, or None if it may be one case among others."""
+    stated, indices = Declaration(here.inner("item")), letters_of(left) - {name_of(left)}
+    for each in ranges:
+        is_on_index = set(map(name_of, each.chain.subjects)) <= indices
+        if is_on_index and (each.role is Role.ALL or each.lead.endswith("for")) and "(" not in ITERATE.sub("", left):
+            stated.state(each.chain, Kind.LOCAL, Role.IF)
+        elif is_on_index or each.role is not Role.WHERE or re.search(r"\b(?:if|when|for)\b", each.lead):
+            return None
+    return None if stated.doubts else tuple(fact.node for fact in stated.facts)

@@ -53,7 +53,7 @@ _ORDER = re.compile(r"(?:[Oo]|\\Omega|\\Theta|\\math(?:cal|rm)\s*\{?\s*O\s*\}?)(
 _COVER = re.compile(r"\\mathit\{(\w*)(?:\}|\.\.\.)")
 _ENDS_OPERAND = re.compile(r"\s*(?:$|[-+/)\]},]|\\(?:cdot|times|r[a-zV]+|\}|\|)|\|)")
 _MARKS = {
-    "inner product": re.compile(r"\\langle|(?:\\\||Vert)\s*\\nabla\s*[fFL]\s*(?:_\s*\w\s*)?\("),
+    "inner product": re.compile(r"\\langle|\\top\b|(?:\\\||Vert)\s*\\nabla\s*[fFL]\s*(?:_\s*\w\s*)?\("),
     "dual norm": re.compile(r"(?:\||Vert)\s*_\s*\{?\s*(?:\*|\\ast|\\star)"),
 }
 _SET_OPERATIONS = (r"\cup", r"\cap", r"\bigcup", r"\bigcap")
@@ -61,6 +61,7 @@ _BRACED = re.compile(r"\s*\{")
 _ENDS_BARS = re.compile(r"\s*(?:$|[-+/^)\]}])")
 _LG = re.compile(r"\\lg(?![A-Za-z]|\s*_)")
 _TRANSPOSE = re.compile(r"\s*\^\s*(?:T|\{\s*T\s*\}|\{?\s*\\top\b)")
+_SIGNED = re.compile(r"\s*\^\s*(?:[-+]|\{\s*[-+]\s*\})")
 _NOT_SCALAR = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec|mathcal|mathscr)")
 _VECTOR = re.compile(rf"(?:\\nabla\s*|(?=\\(?:mathbf|boldsymbol|bm|vec)\b)){NAME.pattern}", re.VERBOSE)
 _NORMED = re.compile(r"(?:\\\||\\lVert)\s*([a-z])(?:_\w)?\s*(?:\\\||\\rVert)")
@@ -77,6 +78,7 @@ def read_side(text: str, sign: str, notation: Notation, neighbours: Sequence[str
             raise
         with suppress(InputError):
             read_term(text, notation.part_for().for_vectors(), neighbours)
+            notation.marks |= {mark for mark, sign in _MARKS.items() if sign.search(text)}
             return variable(notation.name_for(Unknown(text, letters, refusal=str(error))))
         raise
 
@@ -225,6 +227,8 @@ class _Opener:
         if index := ITERATE.match(text, end):
             end = past_scripts(text, index.end())
             return self._unknown(text, at, group_end(text, end) if OPENS.match(text, end) else end, is_function=True)
+        if sign := _SIGNED.match(text, end):  # the next iterate, or a positive part
+            return self._unknown(text, at, group_end(text, sign.end()) if OPENS.match(text, sign.end()) else sign.end())
         is_rate = "T as a number" in notation.marks and re.fullmatch("[qr]|alpha|gamma|kappa|rho", name)
         if _TRANSPOSE.match(text, end) and "T" not in notation.variables and not is_rate:
             raise InputError(f"{excerpt(match[0])}^T could be a transpose")

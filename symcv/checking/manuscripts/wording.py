@@ -214,8 +214,9 @@ SPECIAL_NUMBERS = any_of("primes?, even, odd, multiple, power of, square, divis(
 DESCRIBES = any_of("""be, is, are, being, denotes?, stands?, represents?, satisf(?:y|ies), has, have, lies?, divides,
     equals?, exceeds?, must, a, an""")
 FILLER = any_of("""a, an, the, be, is, are, being, and, any, all, every, each, (?:but )?arbitrary, fixed, given, that,
-    numbers?, values?, of, we, us, now, also, first, next, further, furthermore, moreover, addition, in, constants?,
-    sample size, step size, learning rate, confidence(?: level)?, accuracy, precision, tolerance, horizon, two,
+    numbers?, values?, sequences?, of, we, us, now, also, first, next, further, furthermore, moreover, addition, in,
+    constants?, sample size, step size, learning rate, confidence(?: level)?, accuracy, precision, tolerance,
+    horizon, two,
     three, both, parameters?, scalars?, it, one, may, can, denotes?, will, always, to, again, finally, still, by,
     such, [0-9]+, [ivx]+, ref, ¶, [^\\w\\s]+""")
 NAMES_A_CLAIM = any_of("""inequalit(?:y|ies), bounds?, estimates?, identity, relation, formula, chain, fact, result,

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import combinations, permutations, product
 
 from symcv.algebra.polynomials import Poly, constant
-from symcv.checking.operators import independence, matrices, series, words
+from symcv.checking.operators import distributions, independence, matrices, series, words
 from symcv.checking.operators.normal import Normal
 from symcv.checking.operators.trees import (
     LINEAR,
@@ -57,7 +57,8 @@ def laws(roots: list[Node], normal: Normal) -> Iterator[Node]:
     yield from _conditioned(written)
     yield from _of_two_events(written)
     yield from independence.of_sequences(terms, normal)
-    yield from independence.of_pairs(terms, normal)
+    yield from (paired := list(independence.of_pairs(terms, normal)))
+    yield from distributions.of_known_laws(roots, operators(*terms, *map(normal.shallow, paired)), normal)
 
 
 def bounds(terms: list[Node], normal: Normal) -> Iterator[Node]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import combinations, product
 
 from symcv.checking.operators.normal import Normal
-from symcv.checking.operators.trees import kind, letter_of, operators
+from symcv.checking.operators.trees import is_trivial, kind, letter_of, operators
 from symcv.checking.operators.words import IDENTITY, Factors, combination, factors_of, is_column, transposed, word
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, apply, subterms
@@ -35,9 +35,13 @@ def of_norms(norms: list[Node], normal: Normal) -> Iterator[Node]:
 def of_products(known: list[Node], normal: Normal) -> Iterator[Node]:
     """A matrix may move across an inner product or round a trace, and an equation may be multiplied on both sides."""
     atoms = operators(*map(normal.shallow, known))
-    if not any(kind(each) in ("word", "trace") for each in subterms(*atoms)):
+    factors = {each for atom in atoms if kind(atom) in ("word", "trace", "inner") for each in subterms(atom)}
+    equations = (each for each in known if each.op == "=" and not is_trivial(each) and _may_be_on_arrays(each))
+    zeros = [
+        each.args[0] - each.args[1] for each in equations if not factors.isdisjoint(subterms(normal.shallow(each)))
+    ]
+    if not zeros and not any(kind(each) in ("word", "trace") for each in factors):
         return
-    zeros = [each.args[0] - each.args[1] for each in known if each.op == "=" and _may_be_on_arrays(each)]
     for inverse in (each for each in _powers_in(*atoms) if each.args[1].rational == -1 and not letter_of(each.args[0])):
         zeros += [word(pair) - IDENTITY for pair in ((inverse, inverse.args[0]), (inverse.args[0], inverse))]
     zeros += map(transposed, list(zeros))

@@ -16,8 +16,19 @@ from symcv.checking.operators.arithmetic import Given, where_defined
 from symcv.checking.operators.laws import sizes
 from symcv.checking.operators.normal import Normal
 from symcv.checking.operators.premises import WEAK, calls_in
-from symcv.checking.operators.trees import LINEAR, Range, binds, body_at, fresh, kind, operators, put, range_of
-from symcv.core.derivatives import derivative
+from symcv.checking.operators.trees import (
+    LINEAR,
+    Range,
+    binds,
+    body_at,
+    fresh,
+    kind,
+    operators,
+    put,
+    range_of,
+    replaced,
+    slope,
+)
 from symcv.core.tree import INFINITY, ONE, ZERO, Node, add, apply, number, subterms
 
 if TYPE_CHECKING:
@@ -50,7 +61,7 @@ def by_cases(search: Search, goal: Node, given: Given, depth: int) -> bool:
         case, known = form, given
         for event, outcome in zip(events, outcomes, strict=True):
             sign = event.op.partition(":")[2]
-            case = _replaced(case, event, outcome)
+            case = replaced(case, event, outcome)
             known += apply("=", event, outcome), apply(sign if outcome is ONE else _NEGATED[sign], event.args[0], 0)
         if search.proves(case, known, depth):
             proved = True
@@ -68,7 +79,7 @@ def by_sign(search: Search, goal: Node, given: Given, depth: int) -> bool:
     size = next((each for each in sizes(goal) if each.op == "abs" and any(map(binds, operators(each)))), None)
     if size is None or goal.op == "=":
         return False
-    return all(search.proves(_replaced(goal, size, side), given, depth + 1) for side in (size.args[0], -size.args[0]))
+    return all(search.proves(replaced(goal, size, side), given, depth + 1) for side in (size.args[0], -size.args[0]))
 
 
 def point_by_point(search: Search, goal: Node, given: Given, depth: int) -> bool:
@@ -121,7 +132,7 @@ def by_supremum(search: Search, goal: Node, given: Given, depth: int) -> bool:
     for top in tops:
         point, known = search.enter(range_of(top), goal, given)
         above = [apply(">=", each, body_at(each, point)) for each in tops if range_of(each) == range_of(top)]
-        claim = _replaced(form, top, body_at(top, point))
+        claim = replaced(form, top, body_at(top, point))
         nearby = [condition for condition in where_defined(claim) if condition.op in (">", "!=")]
         if search.proves(claim, (*known, *above, *nearby), depth):
             return True
@@ -137,7 +148,7 @@ def by_limit(search: Search, goal: Node, given: Given, depth: int) -> bool:
     point, known = search.enter(range_of(limits[0]), goal, given)
     claim = goal
     for each in limits:
-        claim = _replaced(claim, each, body_at(each, point))
+        claim = replaced(claim, each, body_at(each, point))
     nearby = [condition for condition in where_defined(claim) if condition.op in (">", "!=")]
     return search.proves(claim, (*known, *nearby), depth)
 
@@ -199,16 +210,6 @@ def _variable_and_offset(index: Node) -> tuple[Node, Rational] | None:
 
 def _tangent(form: Node, values: dict[Node, Node], normal: Normal) -> Node:
     """The relation, with its sides replaced by their tangents at some terms, and those taken at other values."""
-    names = {each: fresh() for each in operators(form)}
     difference = form.args[0] - form.args[1]
-    for each, name in names.items():
-        difference = _replaced(difference, each, name)
-    line = sum((derivative(difference, names[each].value) * (values[each] - each) for each in values), difference)
-    return apply(form.op, normal.normal(put(line, {name: each for each, name in names.items()})), 0)
-
-
-def _replaced(node: Node, old: Node, new: Node) -> Node:
-    """Except inside an operator."""
-    if node is old or kind(node):
-        return new if node is old else node
-    return Node(node.op, tuple(_replaced(arg, old, new) for arg in node.args), node.value)
+    line = sum((slope(difference, each) * (values[each] - each) for each in values), difference)
+    return apply(form.op, normal.normal(line), 0)

@@ -25,6 +25,7 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
+from symcv.core.derivatives import derivative
 from symcv.core.tree import INFINITIES, ONE, Node, apply, substitute, subterms, variable
 
 Bound = Mapping[str, Node]  # the points that binders have put for letters, and for the outcome
@@ -162,6 +163,21 @@ def put(node: Node, values: dict[Node, Node]) -> Node:
     if node in values or ("" not in names and node.variables.isdisjoint(names)):
         return values.get(node, node)
     return with_args(node, lambda arg: put(arg, values))
+
+
+def replaced(node: Node, old: Node, new: Node) -> Node:
+    """Except inside an operator."""
+    if node is old or kind(node):
+        return new if node is old else node
+    return Node(node.op, tuple(replaced(arg, old, new) for arg in node.args), node.value)
+
+
+def slope(node: Node, term: Node) -> Node:
+    """The derivative in a variable or an operator, with the other operators held fixed."""
+    names = {each: fresh() for each in operators(node, term)}
+    for each, name in names.items():
+        node = replaced(node, each, name)
+    return put(derivative(node, names.get(term, term).value), {name: each for each, name in names.items()})
 
 
 def free_variables(node: Node) -> frozenset[str]:

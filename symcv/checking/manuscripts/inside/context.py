@@ -34,6 +34,7 @@ from symcv.checking.operators.trees import (
 )
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, apply, subterms, tied_names, variable
+from symcv.syntax import to_latex
 
 _COUNTERS = frozenset("ijknst")
 
@@ -58,7 +59,14 @@ class Reading:
         self.problem, notation = problem, problem.notation
         definitions = {f.defines: free_letters_in(f.node.args[1], notation) for f in problem.facts if f.defines}
         definitions |= {name_of(e.left): free_letters(e.right) for e in problem.equations if not e.parameters}
-        self.opener = Opener(notation, definitions)
+        self.opener = Opener(
+            notation,
+            definitions,
+            [
+                to_latex(variable(name)) if name not in notation.unknowns else notation.unknowns[name].source
+                for name in sorted(problem.statement.variables)
+            ],
+        )
         # A first reading shows how the letters are used, and so what they are in the second.
         self.tree = cache(self._tree)
         self.goal = self.tree(problem.statement)
@@ -97,13 +105,23 @@ class Reading:
         for position, fact in enumerate(facts):
             with suppress(InputError):
                 for premise in self._of_fact(fact):
-                    for each in (premise, *self._of_list(premise, fact.listed)):
+                    for each in (*self._with_special_case(premise), *self._of_list(premise, fact.listed)):
                         found.append(Source(position, each, fact.kind is Kind.LINE, bool(fact.defines)))
         for position, equation in enumerate(self.problem.equations, len(facts)):
             with suppress(InputError):
-                found.append(Source(position, self._of_equation(equation), not equation.defines, equation.defines))
+                for premise in self._with_special_case(self._of_equation(equation)):
+                    found.append(Source(position, premise, not equation.defines, equation.defines))
         others = [s for s in found if not s.is_line or set(s.premise.node.args) != set(self.goal.args)]
         return linked(self.goal, others)
+
+    def _with_special_case(self, premise: Premise) -> Iterator[Premise]:
+        """An equation for a range of indices can be put in at an index that is known to be in that range."""
+        yield premise
+        if premise.node.op == "=" and premise.conditions and set(premise.conditions) <= set(self._in_force().values()):
+            yield Premise(premise.node, for_all=premise.for_all & {OUTCOME.value})
+
+    def _in_force(self) -> dict[Node, Node]:
+        return {f.node: self.tree(f.node) for f in self.problem.facts if f.kind is not Kind.LINE and not f.under}
 
     def _of_fact(self, fact: Fact) -> Iterator[Premise]:
         said = self.opener.notation.said_by(fact.node)
@@ -145,7 +163,11 @@ class Reading:
         checked(node, self.opener.declared)
         for_all = _shared(node) - self.opener.notation.particular if equation.defines else frozenset()
         return self._premise(
-            node, for_all | {each.value for each in parameters.values()}, [], is_everywhere=True, defines=True
+            node,
+            for_all | {each.value for each in parameters.values()},
+            list(equation.under),
+            is_everywhere=True,
+            defines=True,
         )
 
     def _premise(
@@ -158,7 +180,7 @@ class Reading:
         stepping = {name for _, name in recurrences(node) if name in _COUNTERS}
         general = (self.indices - range_letters(self.goal, ":run")) | stepping
         for_each = (indices & general) - for_all - self.opener.notation.particular
-        in_force = {f.node: self.tree(f.node) for f in self.problem.facts if f.kind is not Kind.LINE and not f.under}
+        in_force = self._in_force()
         ranges = [each for each, tree in in_force.items() if _gives_range(tree, for_all | for_each)]
         if is_everywhere and {stem(letter_of(call)) for call in calls}.isdisjoint(map(stem, self.opener.drawn)):
             for_all |= {OUTCOME.value}

@@ -1,17 +1,35 @@
 """What a property in words means, as relations that hold at all points."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from symcv.checking.manuscripts.chains import is_name, split_at_commas
+from symcv.checking.manuscripts.facts import stem
 from symcv.checking.manuscripts.inside.opener import Opener
 from symcv.checking.manuscripts.notation import OF_RANDOM_VARIABLES, Property, name_of
+from symcv.checking.manuscripts.sets import within
+from symcv.checking.operators.distributions import has_law
 from symcv.checking.operators.normal import Space
-from symcv.checking.operators.trees import OUTCOME, bind, body_at, fresh, is_unconfined, kind, range_of
+from symcv.checking.operators.trees import OUTCOME, bind, body_at, fresh, is_unconfined, kind, letter_of, range_of
 from symcv.core.errors import InputError
-from symcv.core.tree import Node, apply, subterms, variable
+from symcv.core.tree import Node, apply, number, subterms, variable
 
+_LAW = re.compile(r"(?:\\[a-z]+\s*)?\{?\s*(?P<name>[A-Za-z]+)\s*\}?\s*\(?[(\[](?P<parameters>[^][]*?)[)\]]\)?")
+# With the number of parameters, and the ends of the values that are taken.
+_LAWS: dict[str, tuple[str, int, tuple[int, ...]]] = {
+    spelling: law
+    for spellings, law in {
+        "n normal": ("normal", 2, ()),
+        "poisson poi": ("Poisson", 1, (0,)),
+        "bernoulli bern ber": ("Bernoulli", 1, (0, 1)),
+        "binomial binom bin": ("binomial", 2, (0,)),
+        "laplace lap": ("Laplace", 1, ()),
+        "uniform unif": ("uniform", 2, ()),
+    }.items()
+    for spelling in spellings.split()
+}
 POINTS = _U, _V = variable("u'"), variable("v'")
 
 
@@ -70,15 +88,38 @@ def _of_random_variable(said: Property, name: str, opener: Opener) -> Iterator[N
     outcome = fresh()
     value = opener.name(name, {OUTCOME.value: outcome})
     mean = bind("mean:plain", outcome, value)
-    if outcome.value not in value.variables or (
-        said.name != "Rademacher" and "_" in said.value and "," in said.subject
-    ):
+    if outcome.value not in value.variables or ("_" in said.value and "," in said.subject):
         raise InputError("it is not read as random, or the value may vary with the index")
+    anywhere = opener.name(name, {})
     if said.name == "Rademacher":
-        yield from (apply("=", mean, 0), apply("=", opener.name(name, {}) ** 2, 1))
+        yield from (apply("=", mean, 0), apply("=", anywhere**2, 1), has_law("Rademacher", mean))
+    elif said.name == "with values in":
+        for condition in within("Value", said.value, opener.notation):
+            yield opener.tree(condition, {"Value": anywhere})
+    elif said.name in ("standard normal", "distributed as"):
+        yield from _of_law(said.value or "N(0, 1)", anywhere, mean, opener)
     else:
         moment = mean if said.name == "of mean" else bind("mean:plain", outcome, (value - mean) ** 2)
         yield apply("=", moment, opener.read(said.value, {}))
+
+
+def _of_law(text: str, value: Node, mean: Node, opener: Opener) -> Iterator[Node]:
+    """Laws whose parameters authors give in more than one way, such as the exponential, are left out."""
+    found = _LAW.fullmatch(text)
+    law, count, support = _LAWS.get(found["name"].lower(), ("", 0, ())) if found else ("", 0, ())
+    written = split_at_commas(found["parameters"]) if found else []
+    is_vector = (
+        stem(letter_of(value)) in opener.declared.not_numbers
+        or "bold" in value.op
+        or re.search(r"\bI|Sigma|\\[bm]", text.partition("(")[2].replace(r"\mu", ""))
+    )
+    if len(written) != count or is_vector or (law == "normal" and is_name(written[1]) and "sigma" in written[1]):
+        return
+    parameters = [opener.read(each, {}) for each in written]
+    if all(OUTCOME.value not in each.variables for each in parameters):
+        yield has_law(law, mean, *parameters)
+        ends = parameters if law == "uniform" else list(map(number, support))
+        yield from (apply(sign, value, end) for sign, end in zip((">=", "<="), ends, strict=False))
 
 
 def _of_function(said: Property, name: str, opener: Opener, goal: Node) -> Iterator[Node]:

@@ -1,7 +1,7 @@
 """Open the terms that stand as unknowns. What cannot be opened becomes a call on all its letters."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -36,6 +36,7 @@ _SUMMAND = re.compile(rf"(?P<sign>^|plus|minus)(?P<factor>[0-9]*)(?P<letter>{_LE
 class Opener:
     notation: Notation  # a copy, since reading changes it
     definitions: Mapping[str, frozenset[str]] = field(default_factory=dict)  # the letters in each
+    neighbours: Sequence[str] = ()  # the terms of the step, which show which letters are numbers
     is_random: Callable[[str], bool] = lambda _: False
     indices: set[str] = field(default_factory=set)  # the letters that binders have taken
     drawn: set[str] = field(default_factory=set)  # those in the subscript of an expectation
@@ -52,7 +53,7 @@ class Opener:
         self.notation.matrices |= frozenset(map(stem, names))
 
     def read(self, text: str, bound: Bound) -> Node:
-        return self.tree(read_term(text, self.notation), bound)
+        return self.tree(read_term(text, self.notation, self.neighbours), bound)
 
     def tree(self, node: Node, bound: Bound) -> Node:
         if node.op == "variable":
@@ -151,7 +152,7 @@ class Opener:
             return any(name[0].isupper() for name in letters - self.notation.unknowns.keys() - {TRANSPOSED})
 
         with suppress(InputError):
-            node = read_term(text, self.notation)
+            node = read_term(text, self.notation, self.neighbours)
             products = [term.args for term in subterms(node) if term.op == "mul"]
             has_one_order = len(products) == len(set(map(frozenset, products)))
             commutes = has_one_order and all(sum(map(may_be_matrix, factors)) <= 1 for factors in products)

@@ -47,7 +47,7 @@ def big_operator(opener: Opener, text: str, bound: Bound) -> Node | None:
     scripts, operand = text[head.end() : start], text[start:].strip()
     if not scripts and head[1] not in ("sum", "prod"):
         scripts, operand = _as_range(operand)
-    body = read_term(operand, opener.notation)
+    body = read_term(operand, opener.notation, opener.neighbours)
     kind, is_least = {"sum": "total", "prod": "times"}.get(head[1], "sup"), head[1] in ("inf", "min")
     later = (_running(text[each.end() : past_scripts(text, each.end())]) for each in _BIG.finditer(text, start))
     indices = _running(scripts)
