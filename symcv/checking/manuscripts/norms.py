@@ -27,6 +27,7 @@ def marks_of(sentence: Sentence, words: str, sources: str) -> Iterator[str]:
     if names_the_norm and not _EUCLIDEAN.search(sources):
         yield "other 2-norm" if re.search("spectral|operator", words) and "_2" in sources else "other norm"
     named = (p.chain for p in sentence.phrases if p.role is Role.LET and p.chain.signs in ([], ["="], [":="]))
+    named = (chain for chain in named if chain.signs or not _WELL_KNOWN.search(chain.text))
     redefined = [chain for chain in named if _NORM.fullmatch(chain.sides[0]) and not chain.sides[-1].isdigit()]
     is_described = _OWN_NORM.search(words) and not re.search(r"(?:ell|[lL])\s*_\s*\{?2", sources)
     if is_described or (redefined and "euclidean" not in words):

@@ -27,6 +27,7 @@ _TRAITS = {
     "increasing": any_of("increasing, non-? ?decreasing"),
     "decreasing": any_of("decreasing, non-? ?increasing"),
     "nonnegative": any_of("non-? ?negative"),
+    "bounded below by": any_of(rf"bounded (?:from )?below by {_VALUE}, lower[ -]bounded by {_VALUE}"),
     "of mean": any_of(rf"""(?:with |has |have )?(?:common )?(?:mean|expectation)[ -](?:{_VALUE}|zero|0), zero[ -]mean,
         cente?red"""),
     "of variance": any_of(rf"(?:with |has |have )?(?:common )?variance {_VALUE}"),
@@ -51,7 +52,7 @@ _FRAMES = any_of("""on, in, over, near, under, given, for, of, between, within, 
 _RESTARTS = re.compile(r"(?:,|\band) (?=let|suppose|assume|since|where|because)")
 _ENDS = re.compile(
     r"""[ ,]*(?:$|\.|(?:and[ ])?(?:then|we|let|it|so|where|assume|suppose|such[ ]that|satisfying)\b
-    |(?<=,[ ])for[ ](?:all|any|every)\b|with[ ](?:a[ ]|the[ ])?minimi[sz]er\b
+    |(?<=,[ ])for[ ](?:all|any|every)\b|with[ ](?:a[ ]|the[ ])?minimi[sz]er\b|for[ ]some[ ]⟨\d+⟩=|that[ ]is,
     |(?:and[ ]|with[ ])?⟨\d+⟩(?:=|[ ](?:be|is|are)\b))""",
     re.VERBOSE,
 )

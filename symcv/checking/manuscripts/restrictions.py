@@ -105,7 +105,9 @@ def is_confined(phrase: Phrase, others: list[Phrase], words: str) -> bool:
     ranges_over = any(other.role in (Role.ALL, Role.IF) for other in others)
     has_guard = ranges_over and any(_GUARDS.search(c.lead) and _is_compound(c.chain.text) for c in conditions)
     has_kind = any(
-        other.role is Role.ALL and wording.unexplained(_PLAIN_NOUNS.sub("", other.introduction)) for other in others
+        other.role is Role.ALL and wording.unexplained(_PLAIN_NOUNS.sub("", other.introduction))
+        for other in others
+        if not other.trail.startswith("satisf") or other.introduction != other.lead
     )
     has_gap = any(r"\notin" in other.chain.text or r"\not\in" in other.chain.text for other in others)
     subject = (

@@ -68,6 +68,8 @@ def in_order(opener: Opener, node: Node) -> Node:
         return apply("power:", *node.args)
     if node.op != "mul" or not _has_matrix(node, matrices):
         return node
+    inverses = (each.args[0] for each in _flat(node) if each.op == "pow" and each.args[1].rational == -1)
+    opener.know_matrices(name for name in map(letter_of, inverses) if name[:1].isupper() and name[0] not in "LNT")
     numbers, rest = words.with_inner_products(_flat(node), matrices)
     return multiply([*numbers, *([words.word(rest)] if any(_has_matrix(each, matrices) for each in rest) else rest)])
 

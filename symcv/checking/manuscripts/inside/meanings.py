@@ -134,6 +134,8 @@ def _of_function(said: Property, name: str, opener: Opener, goal: Node) -> Itera
     distance = apply(norm, _V - _U)
     if said.name == "nonnegative":
         yield apply(">=", at_u, 0)
+    elif said.name == "bounded below by":
+        yield apply(">=", at_u, opener.read(said.value, {}))
     elif said.name in ("convex", "concave"):
         yield apply(">=" if said.name == "convex" else "<=", above_tangent, 0)
     elif said.value:
