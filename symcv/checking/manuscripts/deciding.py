@@ -156,7 +156,7 @@ class Decision:
         given, lines = ([fact for fact in used if (fact.kind is Kind.LINE) == is_line] for is_line in (False, True))
         self.notes = []
         checked = self._checked(Verdict.PROVED, found.note, given=given, premises=lines)
-        for each in (equations[i - len(facts)] for i in found.used if i >= len(facts)):
+        for each in (equations[i - len(facts)] for i in dict.fromkeys(found.used) if i >= len(facts)):
             cited = (self._cited_as(f"⟨{each.left} = {each.right}⟩", each.place),)
             checked = replace(
                 checked,
@@ -275,8 +275,8 @@ class Decision:
             *step.place,
             self._shown(step.written),
             verdict,
-            tuple(cited),
-            tuple(map(self._cited, premises)),
+            tuple(dict.fromkeys(cited)),
+            tuple(dict.fromkeys(map(self._cited, premises))),
             notes=(*undefined, *notes),
         )
 

@@ -179,6 +179,10 @@ class _Cutter:
             return False
         if not _significant(before):
             return has_relation(inside) or bool(_TEXT.match(inside.strip())) or self.start > 0
+        if (words := _TEXT.match(inside.strip())) and has_relation(before) and not _links(_significant(before)[-1]):
+            return bool(
+                re.match(r"\s*\{\s*(?:by|since|as|from|using|because)\s", inside.strip()[words.end() :], re.IGNORECASE)
+            )
         return (
             bool(re.search(r"(?:\s\s|,\s*)$", before))
             and has_relation(before)

@@ -63,7 +63,10 @@ _LG = re.compile(r"\\lg(?![A-Za-z]|\s*_)")
 _TRANSPOSE = re.compile(r"\s*\^\s*(?:T|\{\s*T\s*\}|\{?\s*\\top\b)")
 _SIGNED = re.compile(r"\s*\^\s*(?:[-+]|\{\s*[-+]\s*\})")
 _NOT_SCALAR = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec|mathcal|mathscr)")
-_VECTOR = re.compile(rf"(?:\\nabla\s*|(?=\\(?:mathbf|boldsymbol|bm|vec)\b)){NAME.pattern}", re.VERBOSE)
+_VECTOR = re.compile(
+    rf"(?:\\nabla\s*|\\Delta\s*(?=(?:[u-z]|\\(?:mathbf|boldsymbol|bm)\s*\{{?\s*[a-z]\s*\}}?)(?!\s*\^))|(?=\\(?:mathbf|boldsymbol|bm|vec)\b)){NAME.pattern}",
+    re.VERBOSE,
+)
 _NORMED = re.compile(r"(?:\\\||\\lVert)\s*([a-z])(?:_\w)?\s*(?:\\\||\\rVert)")
 _DOUBLE_BARS = re.compile(r"\|\|((?:[^|()]|\((?:[^|()]|\([^|()]*\))*\))+)\|\|")
 
@@ -343,7 +346,7 @@ class _Opener:
         if re.search(r"\\(?:pm|mp|[lc]?dots)\b", "".join(token[0] + " " for token in outermost(source))):
             raise InputError(f"cannot tell where {excerpt(source)} ends")
         notation.marks |= {mark for mark, sign in _MARKS.items() if sign.search(source)}
-        shown = re.sub(r"\s+(?![A-Za-z])|(?<![A-Za-z])\s+", "", source)
+        shown = re.sub(r"\s+(?![A-Za-z])|(?<![A-Za-z])\s+", "", " ".join(source.split()))
         return end or 0, notation.name_for(Unknown(shown, letters_of(source), bounds, is_function))
 
 
@@ -400,7 +403,7 @@ def _term_end(text: str, start: int, bound: frozenset[str] | None) -> int:
             end = token.start()
             break
         in_bars ^= depth == 0 and token[0] in ("|", r"\|")
-        if depth < 0 or (depth == 0 and not in_bars and (token[0] == "," or sign_of(token[0]))):
+        if depth < 0 or (depth == 0 and not in_bars and (token[0] in (",", r"\over", r"\choose") or sign_of(token[0]))):
             end = token.start()
             break
         if depth == 0 and not in_bars and token[0] in "+-" and previous not in ("", "^", "_", r"\cdot"):

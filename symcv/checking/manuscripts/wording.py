@@ -140,7 +140,10 @@ REVERSES = any_of(
     "stronger statement, sharpness, tightness"
 )
 EXAMPLE = any_of("for (?:example|instance), typically, usually, such as")
-ALTERNATIVES = any_of("one of(?: the following)?(?= *$|.*:| the following), either(?! case| way)")
+ALTERNATIVES = any_of(
+    """one of(?: the following)?(?= *$|.*:| the following), either(?! case| way),
+    (?:two|three|four|several|following) (?:sub)?cases(?=.*[:(])"""
+)
 OPENS_A_PART = re.compile(
     r"\W*(?:(?:[a-e]|[ivx]+|[0-9])\)|sufficiency|necessity|(?:only )?if\W*$|conclusion|proof of|part \S+|lemma \S+\W*$)"
     r"|.*\([ivx]+\) implies"

@@ -34,13 +34,17 @@ _ROUNDS = 4
 _OF_THE_PROVER = {"total:run": "sum", "total:span": "integral"}
 
 
-def claim_of(goal: Node, given: Iterable[Node], normal: Normal, *, opens_sums: bool = False) -> Claim:
+def claim_of(
+    goal: Node, given: Iterable[Node], normal: Normal, *, opens_sums: bool = False, as_written: bool = False
+) -> Claim:
+    """`as_written` leaves the operators whole, which keeps a claim small where their normal forms have many terms."""
     given = list(given)
     known = [*given, *laws([goal, *given], normal)]
     known += bounds(operators(goal, *known), normal)
-    known += of_products([apply("<=", *goal.args), *known], normal)
-    goal, known = normal.shallow(goal), [normal.shallow(each) for each in known]
-    known += map(normal.shallow, bounds(operators(goal, *known), normal))
+    if not as_written:
+        known += of_products([apply("<=", *goal.args), *known], normal)
+        goal, known = normal.shallow(goal), [normal.shallow(each) for each in known]
+        known += map(normal.shallow, bounds(operators(goal, *known), normal))
     names: dict[Node, Node] = {}
 
     @cache

@@ -49,7 +49,8 @@ class Search:
             usual = (each for each in forwards(goal) if each.op != ">=" or each.args[0] not in from_zero)
             given = self.with_instances(goal, (*_surely_defined(goal), *usual))
             if at_a_glance:
-                return self.follows(goal, given)
+                whole = claim_of(goal, given, self.normal(given), as_written=True)
+                return self._decide(whole) is Verdict.PROVED or self.follows(goal, given)
             goals = dict.fromkeys([goal, reductions.in_terms_of_operators(goal, given)])
             is_proved = any(self.proves(each, given, _DEEPEST) for each in goals)
             return is_proved or reductions.by_induction(self, goal, given) or self._by_closed_form(goal, given)

@@ -18,6 +18,8 @@ from symcv.core.errors import InputError
 from symcv.core.tree import subterms
 from symcv.prover.decide import OutOfTime
 
+_LAST_LINES = 1, 3
+
 
 class Found(NamedTuple):
     used: list[int]  # positions among the facts and then the equations
@@ -43,7 +45,9 @@ class _Attempt:
         """With ever fewer of the earlier lines, and at last without the definitions."""
         lines = [source for source in self.sources if source.is_line]
         # The last line is the usual one, and by itself it makes a quicker proof.
-        for at_a_glance, chosen in product((True, False), [lines[-1:], lines][: len(lines) or 1]):
+        for at_a_glance, chosen in product(
+            (True, False), [lines[-count:] for count in _LAST_LINES if count < len(lines)] + [lines]
+        ):
             self.at_a_glance = at_a_glance
             if self._proves(chosen):
                 break

@@ -117,7 +117,8 @@ class Reading:
     def _with_special_case(self, premise: Premise) -> Iterator[Premise]:
         """An equation for a range of indices can be put in at an index that is known to be in that range."""
         yield premise
-        if premise.node.op == "=" and premise.conditions and set(premise.conditions) <= set(self._in_force().values()):
+        is_ranged = premise.conditions and (premise.for_all | premise.for_each) - {OUTCOME.value}
+        if premise.node.op == "=" and is_ranged and set(premise.conditions) <= set(self._in_force().values()):
             yield Premise(premise.node, for_all=premise.for_all & {OUTCOME.value})
 
     def _in_force(self) -> dict[Node, Node]:

@@ -16,13 +16,13 @@ from symcv.checking.operators.trees import OUTCOME, Bound, belongs, bind, fresh
 from symcv.checking.operators.words import IDENTITY
 from symcv.core.derivatives import without_derivatives
 from symcv.core.errors import InputError
-from symcv.core.tree import ONE, ZERO, E, Node, add, apply, multiply, number, subterms, variable
+from symcv.core.tree import INFINITY, ONE, ZERO, E, Node, add, apply, multiply, number, subterms, variable
 from symcv.syntax.names import GREEK, is_indexed_by
 
 _BINDERS = {"sum": "total:run", "product": "times:run", "integral": "total:span"}
 _IDENTITY = re.compile("I(?:bold)?(?:_[dmnp])?")
 _CALL = re.compile(
-    rf"""(?P<nabla>\\nabla\s*)?(?P<head>{NAME.pattern}|{OPERATOR.pattern}(?:\s*_\s*\w)?)
+    rf"""(?P<nabla>\\nabla\s*)?(?P<change>\\Delta\s*(?=[a-z]|\\[mb]))?(?P<head>{NAME.pattern}|{OPERATOR.pattern}(?:\s*_\s*\w)?)
     (?:\s*\^\s*\{{\s*\((?P<upper>[^()]*)\)\s*\}}(?P<lower>\s*_\s*(?:\w|\{{[^{{}}]*\}}))?)?\s*(?P<bracket>[(\[].*)?""",
     re.VERBOSE | re.DOTALL,
 )
@@ -82,6 +82,11 @@ class Opener:
             raise InputError("it may not be arithmetic")
         if node.op == "derivative":
             return self.tree(without_derivatives(node), bound)
+        if node.op == "limit" and node.args[2:] == (INFINITY,):
+            point, inner = self.take(node.args[1].value, self.notation.letters(node.args[0]), bound)
+            return bind(
+                "limit:", point, self.tree(node.args[0], inner), self.raw(r"\to \infty", bound, may_be_random=False)
+            )
         if node.op == "limit":
             return apply(f"call:{node!r}", *(self.tree(variable(name), bound) for name in sorted(node.variables)))
         return arrays.in_order(self, Node(node.op, tuple(self.tree(arg, bound) for arg in node.args), node.value))
@@ -209,7 +214,13 @@ def _call(opener: Opener, text: str, bound: Bound) -> Node | None:
     if not name.isidentifier() or group_end(bracket, 0) < len(bracket) or separators.count(r"\|") > 1:
         return None
     written = [call["upper"]] * bool(call["upper"]) + (split_at(inside_of(bracket), *separators) if bracket else [])
-    mark = "∇" * bool(call["nabla"]) + "^" * bool(call["upper"]) + bracket[:1] + "".join(separators)
+    mark = (
+        "∇" * bool(call["nabla"])
+        + "Δ" * bool(call["change"])
+        + "^" * bool(call["upper"])
+        + bracket[:1]
+        + "".join(separators)
+    )
     if call["head"].count("_") > 1 and name not in bound:  # its name does not show how the subscripts nest
         head, _, subscript = call["head"].partition("_")
         name, mark, written = name_of(head), f"_{mark}", [subscript, *written]

@@ -20,6 +20,8 @@ def checked(node: Node, notation: Notation) -> Node:
         inside = [_vectors_in(arg, declared) for arg in term.args]
         if term.op == "mul":
             is_allowed = all(sum(is_matrix in each for each in inside) <= 1 for is_matrix in (False, True))
+        elif term.op == "log":
+            is_allowed = True not in inside[0]
         elif term.op == "div":
             is_allowed = not inside[1]
         else:
