@@ -3,6 +3,7 @@
 import re
 
 from symcv.checking.manuscripts import wording
+from symcv.checking.manuscripts.chains import CALL, arguments_in, is_name
 from symcv.checking.manuscripts.facts import Context
 from symcv.checking.manuscripts.introductions import is_new
 from symcv.checking.manuscripts.notation import letters_of, name_of
@@ -39,7 +40,7 @@ def recast_asides(sentence: Sentence, here: Context, *, states_theorem: bool) ->
     claimed = sets_scene = in_aside = in_alternatives = False
     for index, phrase in enumerate(phrases):
         in_alternatives = (in_alternatives and not phrase.is_claim) or bool(wording.ALTERNATIVES.search(phrase.lead))
-        if phrase.is_condition and phrase.chain.signs and (role := _as_assertion(phrase, phrases[:index])):
+        if phrase.is_condition and phrase.chain.signs and (role := _as_assertion(phrase, phrases[:index], here)):
             phrase.role = role
         elif phrase.is_condition and phrase.chain.signs:
             lasts = sets_scene or defines or _gives_first_range(phrase, here)
@@ -60,10 +61,19 @@ def recast_asides(sentence: Sentence, here: Context, *, states_theorem: bool) ->
         claimed = claimed or phrase.is_claim
 
 
-def _as_assertion(phrase: Phrase, before: list[Phrase]) -> Role | None:
+def _as_assertion(phrase: Phrase, before: list[Phrase], here: Context) -> Role | None:
     """What stands where a condition would is a claim if it is said to follow, or comes with a reason."""
     if phrase.chain.signs[0] in ("=", ":=") and phrase.chain.is_range:
         return None
+    call = CALL.fullmatch(phrase.chain.sides[0]) if phrase.role is Role.WHERE and phrase.chain.signs[0] == "=" else None
+    if call and "'" in call["name"] and name_of(call["name"].replace("'", "")) in here.notation.functions:
+        return (
+            Role.CLAIM
+            if all(map(is_name, arguments_in(call["parameters"])))
+            and letters_of(phrase.chain.sides[1])
+            and "differentiable" in " ".join(p.lead for p in (*before, phrase))
+            else None
+        )
     if before and before[-1].chain.signs and _RESTATES.fullmatch(phrase.lead):
         return Role.CLAIM
     is_range, is_inequality = phrase.chain.is_range, phrase.chain.signs[0] in ("<", "<=", ">", ">=")

@@ -23,6 +23,9 @@ _HAS_PARTS = re.compile(
     r"\((?:[a-d]|[iv]+)\) +(?:if|when|for)|only if|\biff\b|otherwise|even (?:if|when|for)|⋄ , and .*(?:if|when|for) ⋄"
     r"|\b(if|when|for) ⋄ [^,⋄]{8,}\1 ⋄"
 )
+_CHOOSES = re.compile(
+    r"\b(?:(?:choos|tak)(?:e|ing)|(?:pick|plugg?|select)(?:ing)?|set(?:ting)?|choice|substituting)(?: in)? ⋄"
+)
 _PIECEWISE = re.compile(r"\b(?:if|otherwise|when|else)\b")
 
 
@@ -193,7 +196,7 @@ class Clause:
         lingering = {p.chain.place for p in self.phrases if p.role in LOCAL and self._lingers(p)}
         unknown = {name for fact in introduced.facts + narrowed.facts for name in fact.subjects if not here.knows(name)}
         also_new = [f for f in narrowed.facts if any(f.subjects & other.subjects for other in introduced.facts)]
-        here.make_way(introduced.facts + also_new, introduces=True)
+        here.make_way(introduced.facts + also_new, introduces=True, chooses=bool(_CHOOSES.search(self.words)))
         here.make_way(narrowed.facts, introduces=False)
         new = introduced.facts + narrowed.facts
         local = [fact for fact in new if fact.kind is Kind.LOCAL]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from symcv.checking.manuscripts.notation import Notation
 from symcv.checking.manuscripts.sources import Place
 from symcv.checking.operators.trees import is_trivial
-from symcv.core.tree import Node, tied_names
+from symcv.core.tree import Node, tied_names, variable
 
 _REVERSED = {"<": ">", ">": "<", "=": "="}
 _MOST_FACTS, _MOST_LINES = 120, 12
@@ -196,8 +196,11 @@ class Context:
         if Kind.LOCAL in ending:
             self.facts = [replace(fact, sure=True, paused=False) if fact.paused else fact for fact in self.facts]
 
-    def make_way(self, new: list[Fact], *, introduces: bool) -> None:
-        """Retire what new conditions supersede. `introduces` is for `let` and `for all`, as against `if`."""
+    def make_way(self, new: list[Fact], *, introduces: bool, chooses: bool = False) -> None:
+        """Retire what new conditions supersede. `introduces` is for `let` and `for all`, as against `if`.
+
+        `chooses` is for `taking t = ...`, after which the lines on a t that was free hold for that value.
+        """
         for name in frozenset().union(*(fact.subjects for fact in new)):
             mine = [fact for fact in new if name in fact.subjects]
             about = [f for f in self.facts if name in f.subjects and f.kind not in (Kind.COMMENT, Kind.LINE)]
@@ -206,9 +209,17 @@ class Context:
             is_placed = any(self.notation.said_by(f.node) or (is_real_type(f.node) and len(mine) == 1) for f in mine)
             is_restated = (is_placed and not introduces) or (passing and _repeats_one_end(name, about, mine))
             afresh = redefined or is_restated or _starts_afresh(name, about, mine, introduces=introduces)
+            is_free = not (redefined or stem(name) in self.doubts and not self.doubts[stem(name)].only_narrows)
+            is_chosen = chooses and is_free and any(fact.defines == name for fact in mine)
             kept = []
             for old in self.facts:
-                after = self._after(old, name, mine, afresh, introduces)
+                stays = (
+                    is_chosen
+                    and old.kind is Kind.LINE
+                    and old.block is self.block
+                    and variable(name) not in old.node.args
+                )
+                after = old if stays else self._after(old, name, mine, afresh, introduces)
                 if after is not old and passing and old.kind is Kind.INTRODUCED and (old.sure or old.paused):
                     after = replace(old, sure=False, paused=True)
                 elif after is not None and after is not old:

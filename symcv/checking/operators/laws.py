@@ -9,6 +9,7 @@ from symcv.algebra.polynomials import Poly, constant
 from symcv.checking.operators import distributions, independence, matrices, series, words
 from symcv.checking.operators.normal import Normal
 from symcv.checking.operators.trees import (
+    KNOWING,
     LINEAR,
     Range,
     body_at,
@@ -205,9 +206,12 @@ def _moments(terms: list[Node], atoms: list[Node], normal: Normal) -> Iterator[N
 
 
 def _conditioned(terms: list[Node]) -> Iterator[Node]:
-    """P(A) E[X | A] = E[X 1_A]."""
+    """P(A) E[X | A] = E[X 1_A], and given X, that is no longer random."""
     point = fresh()
     for each in terms:
+        if each.op == "mean:field" and (known := range_of(each).parts[0]).op == KNOWING:
+            outside = {Node(x.op, (*x.args[:-1], point)): x for x in known.args if kind(x) == "call" and x.args}
+            yield apply("=", each, range_of(each).over(point, put(body_at(each, point), outside)))
         if each.op == "mean:given":
             [event], plain = range_of(each).at(point), Range("mean:plain", ())
             yield apply("=", plain.over(point, event) * each, plain.over(point, event * body_at(each, point)))

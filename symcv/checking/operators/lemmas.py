@@ -146,11 +146,23 @@ def _other_values(call: Node, terms: list[Node]) -> list[Node]:
 
 def _compared(search: Search, goal: Node, given: Given, depth: int) -> Iterator[Node]:
     """Between the terms that stand in like places on the two sides."""
-    for left, right in list(dict.fromkeys(_counterparts(*goal.args)))[:_MOST_PAIRS]:
+    products = (each for each in operators(goal) if kind(each) == "times")
+    as_sums = put(
+        goal, {each: form for each in products if (form := _as_exponential(search, each, goal, given)) is not None}
+    )
+    for left, right in list(dict.fromkeys([*_counterparts(*goal.args), *_counterparts(*as_sums.args)]))[:_MOST_PAIRS]:
         for sign in ("=",) if goal.op == "=" or kind(left) == "call" else ("<=", ">="):
             if _holds(search, relation := apply(sign, left, right), goal, given, depth):
                 yield relation
                 break
+
+
+def _as_exponential(search: Search, node: Node, goal: Node, given: Given) -> Node | None:
+    over = range_of(node)
+    point, known = search.enter(over, goal, given)
+    body = body_at(node, point)
+    is_positive = over.is_finite and search.proves(apply(">", body, 0), known, 0)
+    return exp(over.over(point, log(body), "total")) if is_positive else None
 
 
 def _holds(search: Search, relation: Node, goal: Node, given: Given, depth: int) -> bool:
@@ -201,8 +213,8 @@ def _signed(search: Search, goal: Node, given: Given, depth: int) -> Iterator[No
         yield apply(">=", each, 0)
         if kind(each) == "times" and over.is_finite:
             yield apply("<=", each, exp(over.over(point, body - 1, "total")))
-            if search.proves(apply(">", body, 0), known, 0):
-                yield apply("=", each, exp(over.over(point, log(body), "total")))
+            if (form := _as_exponential(search, each, goal, given)) is not None:
+                yield apply("=", each, form)
         yield from above if each.op in ("total:run", "total:set") else ()
         if each.op == "total:run":
             for part in (other for other in terms if other.op == each.op and body_at(other, point) is body):

@@ -223,7 +223,7 @@ class Normal(Algebra):
             return Signs({(node.rational > 0) - (node.rational < 0)})
         if node in self._known:
             return self._known[node]
-        if op in ("exp", "e", "pi"):
+        if op in ("exp", "cosh", "e", "pi"):
             return POSITIVE
         if op in ("abs", "sqrt") or kind(node) in ("norm", "holds") or (op == "inner:" and args[0] is args[1]):
             return POSITIVE if op == "sqrt" and self._signs_of(args[0]) <= POSITIVE else NONNEGATIVE

@@ -31,6 +31,7 @@ from symcv.core.tree import INFINITIES, ONE, Node, apply, substitute, subterms, 
 Bound = Mapping[str, Node]  # the points that binders have put for letters, and for the outcome
 
 OUTCOME = variable("~outcome")
+KNOWING = "call:knowing"  # the variables that a mean is conditioned on
 LINEAR = ("total", "mean")
 _BINDING = (*LINEAR, "times", "sup", "limit")
 _POINT = variable("#0")

@@ -12,12 +12,13 @@ from symcv.checking.manuscripts.chains import (
     group_end,
     has_relation,
     is_name,
+    is_name_list,
     outermost,
     past_scripts,
     split_at,
 )
 from symcv.checking.manuscripts.inside import ranges
-from symcv.checking.manuscripts.notation import letters_of, spelling_of
+from symcv.checking.manuscripts.notation import letters_of, name_of, spelling_of
 from symcv.checking.manuscripts.terms import (
     EXPECTATION,
     PROBABILITY,
@@ -27,7 +28,7 @@ from symcv.checking.manuscripts.terms import (
     plain_mean,
     read_term,
 )
-from symcv.checking.operators.trees import OUTCOME, Bound, bind, fresh, holds
+from symcv.checking.operators.trees import KNOWING, OUTCOME, Bound, bind, fresh, holds
 from symcv.core.errors import InputError
 from symcv.core.tree import ONE, Node, apply, multiply
 
@@ -91,6 +92,8 @@ def mean(opener: Opener, text: str, bound: Bound) -> Node | None:
     inner = {x: value for x, value in bound.items() if not (r"\sim" in scripts and x in drawn)} | {OUTCOME.value: point}
     name = _conditioning(condition, opener.events) if condition else "under" if scripts else "plain"
     parts = [_event(opener, condition, inner) if name == "given" else opener.raw(condition, bound)] * bool(condition)
+    if name == "field" and is_name_list(condition) and "dots" not in condition:
+        parts = [apply(KNOWING, *(opener.name(name_of(each.strip()), bound) for each in split_at(condition, ",")))]
     parts += [opener.raw(scripts, bound)] * bool(scripts)
     op = f"mean:{name}{law}{' with a subscript' * bool(scripts)}"
     body = _event(opener, operand, inner) if probability else opener.read(operand, inner)
