@@ -84,6 +84,10 @@ def group_end(text: str, start: int) -> int:
     return next((token.end() for token in outermost(text, start) if nesting(token[0]) <= 0), len(text))
 
 
+def inside_of(bracket: str) -> str:
+    return bracket.strip().removeprefix("\\")[1:-1].removesuffix("\\")
+
+
 def past_scripts(text: str, at: int) -> int:
     while script := _SCRIPT.match(text, at):
         at = group_end(text, script.end())

@@ -52,7 +52,7 @@ _FRAMES = any_of("""on, in, over, near, under, given, for, of, between, within, 
 _RESTARTS = re.compile(r"(?:,|\band) (?=let|suppose|assume|since|where|because)")
 _ENDS = re.compile(
     r"""[ ,]*(?:$|\.|(?:and[ ])?(?:then|we|let|it|so|where|assume|suppose|such[ ]that|satisfying)\b
-    |(?<=,[ ])for[ ](?:all|any|every)\b|with[ ](?:a[ ]|the[ ])?minimi[sz]er\b|for[ ]some[ ]⟨\d+⟩=|that[ ]is,
+    |(?<=,[ ])for[ ](?:all|any|every)\b|with[ ](?:a[ ]|the[ ])?minimi[sz]er\b|for[ ]some[ ]⟨\d+⟩=
     |(?:and[ ]|with[ ])?⟨\d+⟩(?:=|[ ](?:be|is|are)\b))""",
     re.VERBOSE,
 )

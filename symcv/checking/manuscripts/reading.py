@@ -7,22 +7,22 @@ from pathlib import Path
 
 from symcv.checking.manuscripts import citations, directives, tone, wording
 from symcv.checking.manuscripts.asides import recast_asides
-from symcv.checking.manuscripts.chains import CALL, COMPARISONS, ITERATE, Chain, arguments_in, is_name
+from symcv.checking.manuscripts.chains import COMPARISONS, Chain, is_name
 from symcv.checking.manuscripts.clauses import Clause
 from symcv.checking.manuscripts.customs import customary, note_customs
-from symcv.checking.manuscripts.declarations import Declaration
 from symcv.checking.manuscripts.displays import chains_of
 from symcv.checking.manuscripts.doubts import doubts_on, second_thoughts
 from symcv.checking.manuscripts.elsewhere import Elsewhere
-from symcv.checking.manuscripts.facts import Context, Doubt, Equation, Fact, Kind
+from symcv.checking.manuscripts.equations import note_equations
+from symcv.checking.manuscripts.facts import Context, Doubt, Fact, Kind
 from symcv.checking.manuscripts.introductions import recast_introductions
-from symcv.checking.manuscripts.iterates import with_iterates
 from symcv.checking.manuscripts.notation import letters_of, name_of
 from symcv.checking.manuscripts.restrictions import has_frame, is_confined, note_restrictions
 from symcv.checking.manuscripts.results import Skipped
 from symcv.checking.manuscripts.roles import assign_roles
 from symcv.checking.manuscripts.scopes import Scopes
 from symcv.checking.manuscripts.sentences import Phrase, Sentence, clauses, sentences_of
+from symcv.checking.manuscripts.sequences import with_sequences
 from symcv.checking.manuscripts.sources import MARKDOWN
 from symcv.checking.manuscripts.steps import Step, step_in
 from symcv.checking.manuscripts.terms import read_side
@@ -40,7 +40,7 @@ _GIVES_CAUSE = re.compile(r"(?:since|because|that|using|^\W*as)$")
 
 def read_manuscript(path: Path, root: Path | None = None) -> list[Step | Skipped]:
     reader = _Reader(top_depth=2 if path.suffix.lower() in MARKDOWN else 1)
-    for item in sentences_of(with_verbal_relations(with_iterates(chains_of(Walk(path, root or path.parent))))):
+    for item in sentences_of(with_verbal_relations(with_sequences(chains_of(Walk(path, root or path.parent))))):
         if isinstance(item, Break) and item.kind == "unread":
             reader.elsewhere.pass_over(item.name)
         elif isinstance(item, Break):
@@ -154,9 +154,7 @@ class _Reader:
 
     def _read_clauses(self, sentence: Sentence, words: str) -> None:
         asserts = any(phrase.is_claim for phrase in sentence.phrases)
-        self._note_equations(
-            sentence, is_firm=not wording.DENIAL.search(words) and not wording.CONDITIONAL.search(words)
-        )
+        note_equations(sentence, words, self.here)
         after_conditions = False
         for index, phrases in enumerate(clauses(sentence)):
             is_carried = bool(phrases and phrases[0].chain.carried)
@@ -173,29 +171,6 @@ class _Reader:
             for phrase in sorted(clause.claims, key=lambda phrase: phrase.role is not Role.REASON):
                 self._read_claim(phrase, clause)
             after_conditions = bool(phrases) and phrases[-1].role in LOCAL
-
-    def _note_equations(self, sentence: Sentence, *, is_firm: bool) -> None:
-        ranges = [p for p in sentence.phrases if p.role in LOCAL and p.chain.is_range and p.chain.signs != ["="]]
-        for phrase in sentence.phrases:
-            chain, call = phrase.chain, CALL.fullmatch(phrase.chain.sides[0])
-            is_named = call or is_name(ITERATE.sub("", chain.sides[0]))
-            if chain.signs[:1] not in (["="], [":="]) or not is_named or chain.carried:
-                continue
-            left, right = chain.sides[:2]
-            name, defines = name_of(call["name"] if call else left), phrase.role in (Role.LET, Role.WHERE)
-            parameters = arguments_in(call["parameters"]) if call else []
-            if call and not (defines and all(map(is_name, parameters))):
-                continue
-            self.here.equations.pop(name, None)
-            is_stated = defines or (phrase.role in (Role.CLAIM, Role.REASON) and bool(letters_of(right)))
-            names, letters = frozenset(name_of(each.strip()) for each in parameters), letters_of(right)
-            under = _ranges_of_index(left, ranges, self.here)
-            is_ranged = under is None
-            is_partial = (
-                is_ranged or (names and not names & letters) or is_confined(phrase, sentence.phrases, sentence.words)
-            )
-            if is_firm and is_stated and not is_partial and not chain.flaw and name not in letters:
-                self.here.equations[name] = Equation(left, right, chain.place, names, defines, under or ())
 
     def _recast_conditions(self, sentence: Sentence) -> None:
         """What looks like a claim is a condition in a definition, an assumption, or a list of assumptions."""
@@ -290,15 +265,3 @@ class _Reader:
         used = letters_of(left).union(*(definitions.get(name, ()) for name in letters_of(left)))
         pairs = (left, letters_of(right)), (right, used)
         return any(is_name(side) and name_of(side) not in taken | letters for side, letters in pairs)
-
-
-def _ranges_of_index(left: str, ranges: list[Phrase], here: Context) -> tuple[Node, ...] | None:
-    """The conditions under which an equation is given, or None if it may be one case among others."""
-    stated, indices = Declaration(here.inner("item")), letters_of(left) - {name_of(left)}
-    for each in ranges:
-        is_on_index = set(map(name_of, each.chain.subjects)) <= indices
-        if is_on_index and (each.role is Role.ALL or each.lead.endswith("for")) and "(" not in ITERATE.sub("", left):
-            stated.state(each.chain, Kind.LOCAL, Role.IF)
-        elif is_on_index or each.role is not Role.WHERE or re.search(r"\b(?:if|when|for)\b", each.lead):
-            return None
-    return None if stated.doubts else tuple(fact.node for fact in stated.facts)

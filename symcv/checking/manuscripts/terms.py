@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+from symcv.checking.manuscripts.averages import EXPECTATION, INDICATOR, PROBABILITY, indicator, may_be_event, plain_mean
 from symcv.checking.manuscripts.chains import (
     ITERATE,
     NAME,
     TOKEN,
     arguments_in,
     group_end,
+    inside_of,
     is_balanced,
     nesting,
     outermost,
@@ -18,7 +20,6 @@ from symcv.checking.manuscripts.chains import (
 )
 from symcv.checking.manuscripts.ellipses import without_ellipses
 from symcv.checking.manuscripts.notation import (
-    FONT,
     OPENS,
     OPERATOR,
     Function,
@@ -28,7 +29,8 @@ from symcv.checking.manuscripts.notation import (
     name_of,
     names_in,
 )
-from symcv.checking.manuscripts.transposes import TRANSPOSED, with_inner_products, with_marked_transposes
+from symcv.checking.manuscripts.operands import bound_by, term_end
+from symcv.checking.manuscripts.transposes import TRANSPOSED, with_transposes_read
 from symcv.core.derivatives import without_derivatives
 from symcv.core.errors import InputError
 from symcv.core.tree import BINDERS, Node, apply, substitute, subterms, variable
@@ -38,16 +40,7 @@ from symcv.syntax.tokens import excerpt
 
 LARGEST_TERM = 5000  # nodes, once definitions are put in
 
-PROBABILITY = re.compile(rf"\\Pr(?![A-Za-z])|(?:{FONT})(?:\{{\s*(?:P|Pr|Prob)\s*\}}|P)|Pr(?=\s*[(\[])")
-EXPECTATION = re.compile(rf"(?:{FONT})(?:\{{\s*E+\s*\}}|E)|E(?=\s*\[)")
-_EVENT = r"\s*[(\[](?:[^(),;]|\([^()]*\))*?(?:[<>=]|\\(?:[lgn]eq?|in)\b)"
-INDICATOR = re.compile(  # an I before anything else may be an information
-    rf"""\\math(?:bbm?|bf|ds)\s*(?:(?:\{{\s*1\s*\}}|1)(?=\s*[(\[])|(?:\{{\s*[1I]\s*\}}|1)(?=\s*(?:_|\\\{{))
-        |\{{\s*I\s*\}}(?={_EVENT}|\s*[(\[]\s*[A-EG]\b|\s*[(\[]\s*[A-EG]_))|I(?=\s*\([^(),;]*(?:[<>]|\\[lg]e))""",
-    re.VERBOSE,
-)
 _OUTCOME = re.compile(r"\s*(?:[a-z]|\\omega)?\s*")
-_PLAIN_MEAN = re.compile(r"E(?=\s*\()")
 _BIG = re.compile(r"\\(?:sum|prod|int|lim|limsup|liminf|sup|inf|(?:max|min)(?=\s*_))(?![A-Za-z])")
 _ORDER = re.compile(r"(?:[Oo]|\\Omega|\\Theta|\\math(?:cal|rm)\s*\{?\s*O\s*\}?)(?:_\w|_\{\w+\})?\s*\}?\s*\(")
 _COVER = re.compile(r"\\mathit\{(\w*)(?:\}|\.\.\.)")
@@ -58,16 +51,13 @@ _MARKS = {
 }
 _SET_OPERATIONS = (r"\cup", r"\cap", r"\bigcup", r"\bigcap")
 _BRACED = re.compile(r"\s*\{")
-_ENDS_BARS = re.compile(r"\s*(?:$|[-+/^)\]}])")
 _LG = re.compile(r"\\lg(?![A-Za-z]|\s*_)")
 _TRANSPOSE = re.compile(r"\s*\^\s*(?:T|\{\s*T\s*\}|\{?\s*\\top\b)")
 _SIGNED = re.compile(r"\s*\^\s*(?:[-+]|\{\s*[-+]\s*\})")
 _NOT_SCALAR = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec|mathcal|mathscr)")
-_VECTOR = re.compile(
-    rf"(?:\\nabla\s*|\\Delta\s*(?=(?:[u-z]|\\(?:mathbf|boldsymbol|bm)\s*\{{?\s*[a-z]\s*\}}?)(?!\s*\^))|(?=\\(?:mathbf|boldsymbol|bm|vec)\b)){NAME.pattern}",
-    re.VERBOSE,
-)
-_NORMED = re.compile(r"(?:\\\||\\lVert)\s*([a-z])(?:_\w)?\s*(?:\\\||\\rVert)")
+_BOLD = r"\\(?:mathbf|boldsymbol|bm|vec)\b"
+_CHANGE = rf"\\Delta\s*(?=(?:[u-z]|{_BOLD}\s*\{{?\s*[a-z]\s*\}}?)(?!\s*\^))"
+_VECTOR = re.compile(rf"(?:\\nabla\s*|{_CHANGE}|(?={_BOLD})){NAME.pattern}", re.VERBOSE)
 _DOUBLE_BARS = re.compile(r"\|\|((?:[^|()]|\((?:[^|()]|\([^|()]*\))*\))+)\|\|")
 
 
@@ -81,9 +71,13 @@ def read_side(text: str, sign: str, notation: Notation, neighbours: Sequence[str
             raise
         with suppress(InputError):
             read_term(text, notation.part_for().for_vectors(), neighbours)
-            notation.marks |= {mark for mark, sign in _MARKS.items() if sign.search(text)}
-            return variable(notation.name_for(Unknown(text, letters, refusal=str(error))))
+            return variable(_name_for(Unknown(text, letters, refusal=str(error)), notation))
         raise
+
+
+def _name_for(unknown: Unknown, notation: Notation) -> str:
+    notation.marks |= {mark for mark, sign in _MARKS.items() if sign.search(unknown.source)}
+    return notation.name_for(unknown)
 
 
 def read_term(text: str, notation: Notation, neighbours: Sequence[str] = ()) -> Node:
@@ -91,19 +85,7 @@ def read_term(text: str, notation: Notation, neighbours: Sequence[str] = ()) -> 
     if not is_balanced(text):
         raise InputError("its brackets do not match")
     text = without_ellipses(text)
-    if re.search(r"(?<![\^A-Za-z])T(?![A-Za-z])", re.sub(r"\^\s*\{?\s*T\s*\}?(?=\s*[A-Za-z(\\])", "", text)):
-        notation.marks.add("T as a number")
-    likely = "" if "T as a number" in notation.marks or "T" in notation.variables else "uvwxyz"
-    likely += "".join(_NORMED.findall(" ".join([text, *neighbours]))) * bool(likely)
-
-    def is_vector(name: str) -> bool:
-        return name_of(name) in notation.not_numbers | notation.arrays or name[0] in likely
-
-    small = {name for name in notation.matrices if name.islower() or re.search(rf"nabla\s*{re.escape(name)}", text)}
-    if small.isdisjoint(letters_of(text)):
-        text = with_inner_products(text, is_vector)
-    if notation.reads_vectors:
-        text = with_marked_transposes(text, lambda name: is_vector(name) or (bool(likely) and name[0] in "ABCHMPQUVWX"))
+    text = with_transposes_read(text, notation, neighbours)
     if "|" not in text.replace("||", "") and _DOUBLE_BARS.search(text):
         text = _DOUBLE_BARS.sub(r"\\lVert \1\\rVert ", text)
     if len(set(re.findall(r"\\Delta\s*([A-Za-z])", text))) > 1:
@@ -188,7 +170,7 @@ class _Opener:
             start = past_scripts(text, head.end())
             end = past_scripts(text, group_end(text, start))
             closed = OPENS.match(text, start) and not (text[start:].lstrip()[0] == "(" and OPENS.match(text, end))
-            end = end if closed else _term_end(text, start, frozenset())
+            end = end if closed else term_end(text, start, frozenset())
             if not text[start:end].strip():
                 raise InputError("an expectation has no operand")
             return self._unknown(text, at, end)
@@ -297,14 +279,14 @@ class _Opener:
         start = past_scripts(text, head.end())
         if head[0] == r"\int":
             differentials = re.compile(r"(?:(?<![A-Za-z\\])d|\\mathrm\s*\{d\})\s*(?=[A-Za-z\\])|d\s*(?=\\[mn]u\b)")
-            limit = _term_end(text, start, None)
+            limit = term_end(text, start, None)
             marks = (differentials.match(text, token.start()) for token in outermost(text[:limit], start))
             mark = next(filter(None, marks), None)
             if not mark and r"\int" in text[start:limit]:
                 raise InputError("cannot tell where an integral ends")
-            end = _term_end(text, mark.start(), frozenset()) if mark else limit
+            end = term_end(text, mark.start(), frozenset()) if mark else limit
         else:
-            end = _term_end(text, start, _bound_by(text[head.end() : start]) or None)
+            end = term_end(text, start, bound_by(text[head.end() : start]) or None)
             if start == head.end():  # with no scripts, it ends where the next of its kind begins
                 again = re.compile(rf"[-+]\s*{re.escape(head[0])}(?![A-Za-z])")
                 end = next((t.start() for t in outermost(text[:end], start) if again.match(text, t.start())), end)
@@ -345,72 +327,11 @@ class _Opener:
         source, notation = text[at:end].strip(), self.notation
         if re.search(r"\\(?:pm|mp|[lc]?dots)\b", "".join(token[0] + " " for token in outermost(source))):
             raise InputError(f"cannot tell where {excerpt(source)} ends")
-        notation.marks |= {mark for mark, sign in _MARKS.items() if sign.search(source)}
         shown = re.sub(r"\s+(?![A-Za-z])|(?<![A-Za-z])\s+", "", " ".join(source.split()))
-        return end or 0, notation.name_for(Unknown(shown, letters_of(source), bounds, is_function))
-
-
-def indicator(text: str, at: int, notation: Notation) -> re.Match[str] | None:
-    head = INDICATOR.match(text, at)
-    return None if head and "I" in head[0] and "own I" in notation.marks else head
-
-
-def plain_mean(text: str, at: int, notation: Notation) -> re.Match[str] | None:
-    """An E before a round bracket, where the text is on chance and the operand looks random, unlike that of E(G)."""
-    head = _PLAIN_MEAN.match(text, at) if "chance" in notation.marks and "own E" not in notation.marks else None
-    letters = letters_of(text[at + 1 : group_end(text, at + 1)]) if head else frozenset()
-    return head if any(name[0] in "XYZ" for name in letters) and not any(name[0] in "GH" for name in letters) else None
-
-
-def may_be_event(text: str) -> bool:
-    """Unlike the operand of an empirical mean, P_n(f - g), or of an information, I(X; Y)."""
-    tokens = {token[0] for token in outermost(text)}
-    is_term = tokens & {"+", "-", ";"} or text.strip() in ("f", "g", "h", r"\ell")
-    return not is_term or any(map(sign_of, tokens))
-
-
-def inside_of(bracket: str) -> str:
-    return bracket.strip().removeprefix("\\")[1:-1].removesuffix("\\")
+        return end or 0, _name_for(Unknown(shown, letters_of(source), bounds, is_function), notation)
 
 
 def bounded(node: Node) -> Node:
     if node.size > LARGEST_TERM:
         raise InputError("it grows too large once the definitions are put in")
     return node
-
-
-def _bound_by(scripts: str) -> frozenset[str]:
-    return letters_of(re.split(r"=|\\in\b|\\to\b", scripts)[0])
-
-
-def _free_letters(text: str) -> frozenset[str]:
-    """Without the index of a sum or the like, where it stands in that only."""
-    if not (head := re.search(r"\\(?:sum|prod|sup|inf|max|min|lim)(?=\s*_)", text)):
-        return letters_of(text)
-    start = past_scripts(text, head.end())
-    end = _term_end(text, start, None)
-    inside = letters_of(text[head.end() : end]) - _bound_by(text[head.end() : start])
-    return letters_of(text[: head.start()]) | inside | _free_letters(text[end:])
-
-
-def _term_end(text: str, start: int, bound: frozenset[str] | None) -> int:
-    """Where an operator's operand ends: at a + or -, unless a later term has a `bound` variable (None: unknown)."""
-    cuts, depth, in_bars, previous = [], 0, False, ""
-    end, is_enclosed = len(text), TOKEN.findall(text[:start]).count("|") % 2 == 1
-    for token in TOKEN.finditer(text, start):
-        depth += nesting(token[0])
-        if depth == 0 and token[0] == "|" and is_enclosed and not in_bars and _ENDS_BARS.match(text, token.end()):
-            end = token.start()
-            break
-        in_bars ^= depth == 0 and token[0] in ("|", r"\|")
-        if depth < 0 or (depth == 0 and not in_bars and (token[0] in (",", r"\over", r"\choose") or sign_of(token[0]))):
-            end = token.start()
-            break
-        if depth == 0 and not in_bars and token[0] in "+-" and previous not in ("", "^", "_", r"\cdot"):
-            cuts.append(token.start())
-        previous = token[0]
-    if in_bars:
-        raise InputError("cannot tell where a term between bars ends")
-    while cuts and bound is not None and bound.isdisjoint(_free_letters(text[cuts[-1] : end])):
-        end = cuts.pop()
-    return end

@@ -1,11 +1,13 @@
-r"""Rewrite a row times a column, such as x^\top A y, as an inner product."""
+r"""Rewrite a row times a column, such as x^\top A y, as an inner product, and mark the other transposes."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from symcv.checking.manuscripts.chains import NAME, TOKEN, group_end
+from symcv.checking.manuscripts.notation import Notation, letters_of, name_of
 
 TRANSPOSED = "Transposed"
+USUAL_MATRICES = "ABCHMPQUVWX"
 
 _MARK = re.compile(r"\^\s*(?:\\top(?![A-Za-z])|(?P<letter>T|\{\s*T\s*\}))\s*(?:\\cdot(?![A-Za-z])\s*)?")
 _FACTOR = re.compile(rf"\s*(?P<gradient>\\nabla\s*)?{NAME.pattern}(?:\s*\^\s*\{{\s*\([^()]*\)\s*\}})?", re.VERBOSE)
@@ -13,10 +15,29 @@ _BOLD = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec|nabla)(?![A-Za-z])")
 _HEAD = re.compile(r"(?:[A-Za-z}'*]|[_^]\s*\d)$")
 _COEFFICIENT = re.compile(r"(?:\\(?:eta|alpha|cdot)|\}\s*\{(?:[^{}]|\{[^{}]*\})*\})$")
 _ENDS = re.compile(r"\s*(?:$|[-+/)\]},|]|\\(?:r[a-zV]+|\}|\|)(?![A-Za-z])|d\s*[\\st])")
+_NORMED = re.compile(r"(?:\\\||\\lVert)\s*([a-z])(?:_\w)?\s*(?:\\\||\\rVert)")
 
 
-def with_inner_products(text: str, is_vector: Callable[[str], bool]) -> str:
-    """A plain T is a transpose only on what is known to be a vector. A capital is taken for a matrix."""
+def with_transposes_read(text: str, notation: Notation, neighbours: Sequence[str]) -> str:
+    """A plain T is a transpose only on what is known, or likely, to be a vector or a matrix."""
+    if re.search(r"(?<![\^A-Za-z])T(?![A-Za-z])", re.sub(r"\^\s*\{?\s*T\s*\}?(?=\s*[A-Za-z(\\])", "", text)):
+        notation.marks.add("T as a number")
+    likely = "" if "T as a number" in notation.marks or "T" in notation.variables else "uvwxyz"
+    likely += "".join(_NORMED.findall(" ".join([text, *neighbours]))) * bool(likely)
+
+    def is_vector(name: str) -> bool:
+        return name_of(name) in notation.not_numbers | notation.arrays or name[0] in likely
+
+    small = {name for name in notation.matrices if name.islower() or re.search(rf"nabla\s*{re.escape(name)}", text)}
+    if small.isdisjoint(letters_of(text)):
+        text = _with_inner_products(text, is_vector)
+    if notation.reads_vectors:
+        text = _with_marks(text, lambda name: is_vector(name) or (bool(likely) and name[0] in USUAL_MATRICES))
+    return text
+
+
+def _with_inner_products(text: str, is_vector: Callable[[str], bool]) -> str:
+    """A capital is taken for a matrix."""
     at = 0
     while mark := _MARK.search(text, at):
         start, end, at = _row_start(text, mark.start()), _column_end(text, mark.end()), mark.end()
@@ -34,7 +55,7 @@ def with_inner_products(text: str, is_vector: Callable[[str], bool]) -> str:
     return text
 
 
-def with_marked_transposes(text: str, is_array: Callable[[str], bool]) -> str:
+def _with_marks(text: str, is_array: Callable[[str], bool]) -> str:
     """Each of the others as a power, to an exponent that no author has."""
 
     def marked(mark: re.Match[str]) -> str:

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, islice, product, starmap
+from itertools import combinations, product, starmap
 from typing import TYPE_CHECKING
 
 from symcv.algebra.polynomials import total
-from symcv.checking.operators import series
 from symcv.checking.operators.arithmetic import Given
-from symcv.checking.operators.distributions import power_and_rate
-from symcv.checking.operators.independence import MEAN, random_in
+from symcv.checking.operators.estimates import hoeffding, in_proportion, with_bounded_terms
 from symcv.checking.operators.laws import weights_of
 from symcv.checking.operators.premises import WEAK, Premise, calls_in
 from symcv.checking.operators.trees import (
@@ -26,16 +24,16 @@ from symcv.checking.operators.trees import (
     range_of,
 )
 from symcv.core.functions import exp, log
-from symcv.core.tree import INFINITIES, ONE, ZERO, Node, add, apply, variable
+from symcv.core.tree import INFINITIES, ONE, Node, add, apply, variable
 
 if TYPE_CHECKING:
     from symcv.checking.operators.search import Search
 
-_MOST_PAIRS, _MOST_TERMS, _MOST_KNOWN = 4, 4, 2
+_MOST_PAIRS, _MOST_TERMS = 4, 4
 
 
 def by_lemmas(search: Search, goal: Node, given: Given, depth: int) -> bool:
-    for finder in _summed, _jensen, _compared, _signed, _with_bounded_terms, _in_proportion, _hoeffding:
+    for finder in _summed, _jensen, _compared, _signed, with_bounded_terms, in_proportion, hoeffding:
         found = tuple(lemma for lemma in finder(search, goal, given, depth) if lemma not in given)
         given += found
         if found and search.follows(goal, given):
@@ -55,68 +53,6 @@ def _summed(search: Search, goal: Node, given: Given, depth: int) -> Iterator[No
                 signs = [apply(">=", side, 0) for side in each.node.args if over.op.startswith("times")]
                 if search.meets((*each.conditions, *signs), known):
                     yield apply(WEAK[each.node.op], *(over.over(point, side) for side in each.node.args))
-
-
-def _with_bounded_terms(search: Search, goal: Node, given: Given, depth: int) -> Iterator[Node]:
-    """A sum, with a factor of its terms replaced by a bound on it. A geometric series that results is summed."""
-    for each in (each for each in operators(goal) if each.op == "total:run"):
-        point, known = search.enter(over := range_of(each), goal, given)
-        body = body_at(each, point)
-        known = search.with_instances(body, known)
-        for factor, bound in _bounds_in(known) if body.op == "mul" else ():
-            if factor in body.args and point.value in factor.variables - bound.variables and bound is not ZERO:
-                simpler = put(body, {factor: bound})
-                whole, conditions = series.summed(over, point, simpler, search.normal(known))
-                sign = next((sign for sign in ("<=", ">=") if search.follows(apply(sign, body, simpler), known)), None)
-                if sign and search.meets(conditions, given):
-                    yield apply(sign, each, whole)
-
-
-def _in_proportion(search: Search, goal: Node, given: Given, depth: int) -> Iterator[Node]:
-    """A mean is at most c if it is at most c/m times one that is at most m, as in Markov's inequality."""
-    small, large = goal.args[:: 1 if goal.op in ("<", "<=") else -1]
-    if goal.op == "=" or kind(small) not in LINEAR or any(map(binds, operators(large))):
-        return
-    known = (each.args[:: -1 if each.op in (">", ">=") else 1] for each in reversed(given) if each.op in WEAK)
-    alike = (pair for pair in known if pair[0].op == small.op and pair[0] is not small and pair[1] is not ZERO)
-    for other, bound in islice(alike, _MOST_KNOWN):
-        if not any(map(binds, operators(bound))) and search.proves(
-            relation := apply("<=", small * bound, large * other), given, depth
-        ):
-            yield relation
-            return
-
-
-def _hoeffding(search: Search, goal: Node, given: Given, depth: int) -> Iterator[Node]:
-    """His lemma, on the mean of e^(sX) for an X between two bounds."""
-    for each in (each for each in operators(search.normal(given).shallow(goal)) if each.op == MEAN.op):
-        point, known = search.enter(MEAN, goal, given)
-        body = body_at(each, point)
-        for x in random if len(random := random_in(body, point)) == 1 else ():
-            known = search.with_instances(body, known)
-            form = power_and_rate(body, x, search.normal(known))
-            bounds = [bound for factor, bound in _bounds_in(known) if factor in (x, apply("abs", x))]
-            ends = [
-                end
-                for bound in bounds
-                if {point.value, OUTCOME.value}.isdisjoint(bound.variables)
-                for end in (bound, -bound)
-            ]
-            low, high = (
-                (
-                    next((end for end in ends if search.follows(apply(sign, x, end), known)), None)
-                    for sign in (">=", "<=")
-                )
-                if form
-                else (None, None)
-            )
-            if form and not form[0] and low is not None and high is not None:
-                yield apply("<=", each, exp(form[1] * MEAN.over(point, x) + (form[1] * (high - low)) ** 2 / 8))
-
-
-def _bounds_in(known: Given) -> Iterator[tuple[Node, ...]]:
-    """The sides of each inequality, in both orders."""
-    return (each.args[::step] for each in known if each.op in ("<", "<=", ">", ">=") for step in (1, -1))
 
 
 def _jensen(search: Search, goal: Node, given: Given, depth: int) -> Iterator[Node]:

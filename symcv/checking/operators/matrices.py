@@ -6,7 +6,16 @@ from itertools import combinations, product
 
 from symcv.checking.operators.normal import Normal
 from symcv.checking.operators.trees import is_trivial, kind, letter_of, operators
-from symcv.checking.operators.words import IDENTITY, Factors, combination, factors_of, is_column, transposed, word
+from symcv.checking.operators.words import (
+    IDENTITY,
+    Factors,
+    combination,
+    factors_of,
+    is_column,
+    transposed,
+    with_inner_products,
+    word,
+)
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, apply, subterms
 
@@ -57,25 +66,29 @@ def of_products(known: list[Node], normal: Normal) -> Iterator[Node]:
 
 
 def _equations_on(atom: Node, patterns: list[tuple[Factors, Node]], normal: Normal) -> Iterator[Node]:
-    if kind(atom) == "inner" and all(is_column(vector, normal.space.capitals) for vector in atom.args):
-        turned = [Node("word:", (transposed(left), right)) for left, right in (atom.args, atom.args[::-1])]
-        zeros, (row, column) = [atom - each for each in turned], atom.args
-        spelt = (*(normal.normal(transposed(factor)) for factor in reversed(factors_of(row))), *factors_of(column))
-        zeros += _multiples(spelt, patterns)
+    for zero in _zeros_with(atom, patterns, normal):
+        with suppress(InputError):
+            if poly := normal.poly(zero):
+                yield apply("=", poly.tree, 0)
+
+
+def _zeros_with(atom: Node, patterns: list[tuple[Factors, Node]], normal: Normal) -> Iterator[Node]:
+    capitals = normal.space.capitals
+    if kind(atom) == "word":
+        yield from _multiples(atom.args, patterns)
+    elif kind(atom) == "inner" and all(is_column(vector, capitals) for vector in atom.args):
+        yield from (atom - word((transposed(left), right)) for left, right in (atom.args, atom.args[::-1]))
+        row = (normal.normal(transposed(factor)) for factor in reversed(factors_of(atom.args[0])))
+        yield from _multiples((*row, *factors_of(atom.args[1])), patterns)
     elif kind(atom) == "trace":
         spelt = factors_of(atom.args[0])
-        turned = [transposed(atom.args[0]), *(word((*spelt[at:], *spelt[:at])) for at in range(1, len(spelt)))]
-        zeros = [
-            atom - (each if is_column(each, normal.space.capitals) else apply("trace:", each))
-            for each in turned
-            if not is_column(each, normal.space.capitals) or kind(each.args[0]) == "transposed"
-        ]
-        zeros += [apply("trace:", each) for each in _multiples(spelt, patterns)]
-    else:
-        zeros = list(_multiples(atom.args, patterns)) if kind(atom) == "word" else []
-    for zero in zeros:
-        with suppress(InputError):
-            yield from (apply("=", poly.tree, 0) for poly in [normal.poly(zero)] if poly)
+        yield atom - apply("trace:", transposed(atom.args[0]))
+        yield from (apply("trace:", each) for each in _multiples(spelt, patterns))
+        for turned in (word((*spelt[at:], *spelt[:at])) for at in range(1, len(spelt))):
+            if not is_column(turned, capitals):
+                yield atom - apply("trace:", turned)
+            elif not with_inner_products(turned.args, capitals)[1]:
+                yield atom - turned
 
 
 def _multiples(factors: Factors, patterns: list[tuple[Factors, Node]]) -> Iterator[Node]:
@@ -86,9 +99,8 @@ def _multiples(factors: Factors, patterns: list[tuple[Factors, Node]]) -> Iterat
 
 
 def _may_be_on_arrays(equation: Node) -> bool:
-    return all(kind(each) not in ("inner", "norm", "trace", "holds") for each in operators(equation)) or any(
-        kind(each) == "word" for each in operators(equation)
-    )
+    kinds = set(map(kind, operators(equation)))
+    return "word" in kinds or kinds.isdisjoint({"inner", "norm", "trace", "holds"})
 
 
 def _is_matrix(array: Node, normal: Normal) -> bool:

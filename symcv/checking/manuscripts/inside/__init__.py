@@ -2,8 +2,9 @@
 
 | Module | Its job |
 |---|---|
-| `opener`, `chance`, `ranges` | Read the terms as trees with operators |
+| `opener`, `chance`, `ranges`, `integrals`, `arrays` | Read the terms as trees with operators |
 | `vectors` | Refuse arithmetic that holds for real numbers only |
 | `letters` | Tell which letters are random, and which are vectors |
-| `attempt` | Turn the context into premises, and run the search of `symcv.checking.operators` |
+| `context`, `meanings` | Turn the context into premises |
+| `attempt` | Run the search of `symcv.checking.operators` |
 """

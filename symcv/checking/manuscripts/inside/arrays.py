@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from symcv.checking.manuscripts.chains import group_end, split_at_commas
+from symcv.checking.manuscripts.chains import group_end, inside_of, split_at_commas
 from symcv.checking.manuscripts.facts import stem
 from symcv.checking.manuscripts.notation import letters_of, spelling_of
-from symcv.checking.manuscripts.terms import inside_of
-from symcv.checking.manuscripts.transposes import TRANSPOSED
+from symcv.checking.manuscripts.transposes import TRANSPOSED, USUAL_MATRICES
 from symcv.checking.operators import words
 from symcv.checking.operators.trees import LINEAR, Bound, kind, letter_of
 from symcv.core.errors import InputError
@@ -29,7 +28,7 @@ def of_vectors(opener: Opener, text: str, bound: Bound) -> Node | None:
     if norm := _NORM.fullmatch(text):
         return _norm(opener, norm["vector"], norm["kind"] or "", bound)
     if (trace := _TRACE.fullmatch(text)) and group_end(trace[1], 0) == len(trace[1]):
-        opener.know_matrices(name for name in letters_of(trace[1]) if name[0] in "ABCHMPQUVWX")
+        opener.know_matrices(name for name in letters_of(trace[1]) if name[0] in USUAL_MATRICES)
         return apply("trace:", opener.argument(inside_of(trace[1]), bound))
     inner = re.fullmatch(r"\\langle(.*)\\rangle", text, re.DOTALL)
     vectors = split_at_commas(inner[1]) if inner else []

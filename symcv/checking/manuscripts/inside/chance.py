@@ -6,11 +6,13 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from symcv.checking.manuscripts.averages import EXPECTATION, PROBABILITY, indicator, may_be_event, plain_mean
 from symcv.checking.manuscripts.chains import (
     COMPARISONS,
     Chain,
     group_end,
     has_relation,
+    inside_of,
     is_name,
     is_name_list,
     outermost,
@@ -19,15 +21,7 @@ from symcv.checking.manuscripts.chains import (
 )
 from symcv.checking.manuscripts.inside import ranges
 from symcv.checking.manuscripts.notation import letters_of, name_of, spelling_of
-from symcv.checking.manuscripts.terms import (
-    EXPECTATION,
-    PROBABILITY,
-    indicator,
-    inside_of,
-    may_be_event,
-    plain_mean,
-    read_term,
-)
+from symcv.checking.manuscripts.terms import read_term
 from symcv.checking.operators.trees import KNOWING, OUTCOME, Bound, bind, fresh, holds
 from symcv.core.errors import InputError
 from symcv.core.tree import ONE, Node, apply, multiply

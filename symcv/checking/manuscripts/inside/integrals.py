@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from symcv.checking.manuscripts.averages import INDICATOR
 from symcv.checking.manuscripts.chains import (
     has_relation,
     past_scripts,
 )
 from symcv.checking.manuscripts.inside.ranges import FUNCTIONS, script_of
 from symcv.checking.manuscripts.notation import name_of, names_in
-from symcv.checking.manuscripts.terms import INDICATOR, read_term
+from symcv.checking.manuscripts.terms import read_term
 from symcv.checking.operators.trees import Bound, bind, fresh
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, apply, subterms

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from symcv.checking.manuscripts.chains import NAME, TOKEN, group_end, has_relation, outermost, split_at
+from symcv.checking.manuscripts.chains import NAME, TOKEN, group_end, has_relation, inside_of, outermost, split_at
 from symcv.checking.manuscripts.facts import stem
 from symcv.checking.manuscripts.inside import arrays, chance, integrals, ranges
 from symcv.checking.manuscripts.inside.vectors import checked
 from symcv.checking.manuscripts.notation import OPERATOR, Notation, letters_of, name_of, spelling_of
-from symcv.checking.manuscripts.terms import inside_of, read_term
+from symcv.checking.manuscripts.terms import read_term
 from symcv.checking.manuscripts.transposes import TRANSPOSED
 from symcv.checking.operators.trees import OUTCOME, Bound, belongs, bind, fresh
 from symcv.checking.operators.words import IDENTITY

@@ -13,6 +13,7 @@ from symcv.checking.manuscripts.chains import (
     Chain,
     group_end,
     has_relation,
+    inside_of,
     is_name,
     outermost,
     past_scripts,
@@ -20,7 +21,7 @@ from symcv.checking.manuscripts.chains import (
     split_at_commas,
 )
 from symcv.checking.manuscripts.notation import letters_of, name_of
-from symcv.checking.manuscripts.terms import inside_of, read_term
+from symcv.checking.manuscripts.terms import read_term
 from symcv.checking.operators.trees import Bound, bind, fresh
 from symcv.core.errors import InputError
 from symcv.core.tree import INFINITY, ONE, Node, apply

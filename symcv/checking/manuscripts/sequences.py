@@ -35,7 +35,7 @@ def _as_list(found: re.Match[str]) -> str:
     )
 
 
-def with_iterates(items: Iterable[Item]) -> Iterator[Item]:
+def with_sequences(items: Iterable[Item]) -> Iterator[Item]:
     """A point counts as an iterate from where it stands in a gradient or a norm to the end of the section."""
     points: set[str] = set()
 
