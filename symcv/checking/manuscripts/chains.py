@@ -35,7 +35,9 @@ _GREEK = """(?:var)?(?:epsilon|theta|phi|rho|sigma)|alpha|beta|[gG]amma|[dD]elta
     |nu|[xX]i|[pP]i|Sigma|tau|[uU]psilon|Phi|chi|[pP]si|[oO]mega|ell"""
 _LETTER = rf"(?:[A-Za-zα-ωϵ]|\\(?:{_GREEK})(?![A-Za-z]))"
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
-_ACCENT = r"\\(?:(?:wide)?(?:hat|tilde)|bar|(?:over|under)line|check|math(?:cal|scr|bf)|boldsymbol|bm|vec)(?![A-Za-z])"
+_ACCENT = (
+    r"\\(?:(?:wide)?(?:hat|tilde)|bar|(?:over|under)line|check|math(?:cal|scr|bf|frak)|boldsymbol|bm|vec)(?![A-Za-z])"
+)
 NAME = re.compile(
     rf"""(?P<stem>{_ACCENT}\s*(?:{_GROUP}|{_LETTER})|{_LETTER})
     (?:\s*(?:_\s*(?:{_GROUP}|\\[A-Za-z]+(?:\s*{_GROUP})?|[A-Za-z0-9])|'
@@ -52,7 +54,7 @@ MAPPING = re.compile(
 )
 WHOLE_SPACE = re.compile(r"\\mathbb\s*\{?\s*R\s*\}?(?:\s*\^\s*\{?\s*\w\s*\}?)?")
 _SCRIPT = re.compile(r"\s*[_^]")
-_DOTS = re.compile(r"\\[lc]?dots[a-z]?|\.\.\.?|…")
+DOTS = re.compile(r"\\[lc]?dots[a-z]?|\.\.\.?|…")
 
 
 def sign_of(token: str) -> str | None:
@@ -119,7 +121,7 @@ def is_name(text: str) -> bool:
 
 def is_name_list(text: str) -> bool:
     """Whether it is like `a`, `a, b` or `x_1, ..., x_n`."""
-    parts = [part for part in split_at_commas(text) if not _DOTS.fullmatch(part.strip())]
+    parts = [part for part in split_at_commas(text) if not DOTS.fullmatch(part.strip())]
     return bool(parts) and all(map(is_name, parts))
 
 

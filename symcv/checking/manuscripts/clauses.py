@@ -15,6 +15,7 @@ from symcv.checking.manuscripts.restrictions import is_confined
 from symcv.checking.manuscripts.sentences import Phrase, groups
 from symcv.checking.manuscripts.sets import within
 from symcv.checking.manuscripts.wording import LOCAL, Role
+from symcv.syntax.names import is_indexed_by
 
 _SHORT = 25  # characters, in a side note
 _VALUE = re.compile(r"probability(?: of| is)?(?: at (?:most|least)| no (?:more|less) than)?$")
@@ -209,12 +210,15 @@ class Clause:
         for fact in new:
             # What is supposed for all x says more than it does for one x.
             indices = {name.partition("_")[2] for name in fact.node.variables}
-            is_for_range = (not fact.subjects or not fact.defines) and ranging & (
-                here.notation.letters(fact.node) | indices
+            is_for_range = (
+                any(is_indexed_by(fact.defines, name) for name in ranging)
+                if fact.defines
+                else ranging & (here.notation.letters(fact.node) | indices)
             )
             if ranges and fact not in ranges and not self.claims and (piecewise or is_for_range):
                 fact = replace(fact, under=frozenset(each.node for each in ranges))
-                here.doubt(fact.node.variables, f"line {fact.place.line} states a condition for a range of values")
+                names = fact.node.variables.difference(*(each.subjects for each in ranges))
+                here.doubt(names, f"line {fact.place.line} states a condition for a range of values")
             lingers = fact in local and fact.place in lingering and not fact.defines and fact.subjects <= unknown
             here.add(
                 replace(

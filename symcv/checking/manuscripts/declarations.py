@@ -16,10 +16,12 @@ from symcv.checking.manuscripts.chains import (
 from symcv.checking.manuscripts.descriptions import description_of, head_of
 from symcv.checking.manuscripts.facts import Context, Doubt, Fact, Kind, stem
 from symcv.checking.manuscripts.notation import (
+    LAWS,
     OF_FUNCTIONS,
     OF_RANDOM_VARIABLES,
     Function,
     Property,
+    leading_names,
     letters_of,
     name_of,
 )
@@ -70,15 +72,28 @@ class Declaration:
             "random variable" not in description or "complex" in description
         )
         if is_other or "root of unity" in last.trail:
+            names = names or leading_names(chain.sides[0])
             notation.not_numbers |= frozenset(names)
             notation.arrays |= frozenset(
                 names if re.search(r"matri|vector(?! space)", head) and "complex" not in description else ()
             )
+            notation.maps |= frozenset(names if re.search(r"(?<!\blinear )operator", description) else ())
             notation.matrices |= frozenset(names if re.search(r"matri|operator|\brow", description) else ())
             return
         if names and not plain_mention and (first.is_condition or wording.TYPES.search(description)):
             goes_on = re.search(r"\b(?:with|such that|satisfying)$", first.lead)  # a vector with x >= 0
-            notation.not_numbers -= frozenset(() if goes_on else names)
+            is_number = (
+                wording.TYPES.search(head)
+                or wording.AMOUNTS.search(head)
+                or (
+                    chain.is_range
+                    and first.role in (Role.LET, Role.ALL)
+                    and notation.matrices.isdisjoint(letters_of(*chain.sides[1:]))
+                )
+            )
+            notation.not_numbers -= frozenset(() if goes_on else names) - (
+                frozenset() if is_number else notation.matrices
+            )
             notation.variables |= {name for name in names if name not in ("e", "pi") or _renames(chain, description)}
             if chain.signs or wording.TYPES.search(description) or wording.AMOUNTS.search(head):
                 notation.numbers |= set(names)
@@ -89,7 +104,7 @@ class Declaration:
             plural = re.search(r"integers|numbers|reals", description)
             names = [name_of(s) for s in chain.sides if is_name(s)] + names if plural else names
         self._note_quantities(names, first, last, description)
-        if not plain_mention or wording.TYPES.search(before):
+        if (not plain_mention or wording.TYPES.search(before)) and "on average" not in last.trail:
             self._types(names, head, place, kind)
         if ends := next(filter(None, map(ends_of, chain.sides)), None):
             self.facts = [replace(f, listed=ends) if _is_on_first(f, ends, place) else f for f in self.facts]
@@ -106,7 +121,7 @@ class Declaration:
         if said.name in OF_RANDOM_VARIABLES:
             parameters = letters_of(said.value) - (notation.random if said.name == "distributed as" else set())
             notation.random = (notation.random - parameters) | subjects
-            notation.steady |= {name for name in parameters if name[0].islower() and name[0] not in "xyz"}
+            self._end_others(said, subjects)
         elif said.name in OF_FUNCTIONS:
             notation.maps |= subjects
         if said.name == "independent of":
@@ -115,6 +130,12 @@ class Declaration:
         for subject in [said.subject] if ends_of(said.subject) else filter(is_name, names):
             node = notation.stating(said._replace(subject=subject.strip()))
             self.facts.append(Fact(node, chain.place, kind, listed=ends_of(subject), is_reason=is_reason))
+
+    def _end_others(self, said: Property, subjects: frozenset[str]) -> None:
+        """A new law or mean takes the place of the old."""
+        context, ended = self.context, OF_RANDOM_VARIABLES if said.name in LAWS else (said.name, *LAWS)
+        olds = ((fact, context.notation.said_by(fact.node)) for fact in context.facts)
+        context.retire([fact for fact, old in olds if old and old.name in ended and letters_of(old.subject) & subjects])
 
     def _note_quantities(self, names: list[str], first: Phrase, last: Phrase, description: str) -> None:
         quantities = self.context.notation.quantities
@@ -261,6 +282,10 @@ class Declaration:
                 frozenset({name}) | (letters_of(source) if re.fullmatch(r"[(\[].*,.*[)\]]", source) else frozenset()),
             )
             notation.random |= {name}
+            if name[0].isupper() and not notation.matrices.isdisjoint(
+                leading_names(source.replace("+", ",").replace("-", ","))
+            ):
+                notation.declare_matrices([name])
             return True
         self.defined.append(name)
         self.facts.append(Fact(apply("=", variable(name), value), chain.place, kind, frozenset({name}), defines=name))
@@ -274,7 +299,9 @@ class Declaration:
         return True
 
     def _types(self, names: list[str], description: str, place: Place, kind: Kind) -> None:
-        if wording.DENIAL.search(description) or re.search(r"part|non-? ?integer|half", description):
+        if wording.DENIAL.search(description) or re.search(
+            r"part|non-? ?integer|half|eventually|recurrent|average|correlated", description
+        ):
             return
         sign = next(
             (sign for words, sign in _SIGNS_IN_WORDS.items() if re.search(rf"\b(?:{words})\b", description)), None

@@ -53,6 +53,6 @@ def _is_noun(cue: re.Match[str]) -> bool:
 
 def head_of(before: str, after: str) -> str:
     """The part of a description that says what a thing is: `the number of`, but not the `vectors` after it."""
-    before = re.split(r"\b(?:of|in|on|to|with)\b", before)[-1]
+    before, after = re.split(r"\b(?:of|in|on|to|with)\b", before)[-1], after.replace("sequence of ", "")
     cut = r"(?<=number of)|(?<!number) (?:of|in|on|to|with|from|that|which|whose|between|than)(?: |$)"
     return f"{before} {re.split(cut, after)[0]}"

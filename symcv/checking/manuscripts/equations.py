@@ -47,4 +47,5 @@ def _ranges_of_index(left: str, ranges: list[Phrase], here: Context) -> tuple[No
             stated.state(each.chain, Kind.LOCAL, Role.IF)
         elif is_on_index or each.role is not Role.WHERE or re.search(r"\b(?:if|when|for)\b", each.lead):
             return None
-    return None if stated.doubts else tuple(fact.node for fact in stated.facts)
+    is_in_pieces = len({tuple(each.chain.subjects) for each in ranges}) < len(ranges)
+    return None if stated.doubts or is_in_pieces else tuple(fact.node for fact in stated.facts)

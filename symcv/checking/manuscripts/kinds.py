@@ -11,18 +11,20 @@ from symcv.checking.manuscripts.sentences import Phrase
 from symcv.checking.manuscripts.wording import ASSERTED, Role
 
 _ON_A_SET = re.compile(r"(?:be|is|are)\b.*(?:convex|concave|lipschitz|smooth|continuous) (?:on|in|over|near)\b")
-_STEADY = wording.any_of(
-    "deterministic, non-?random, (?:fixed|real|true) parameter, constants?, (?:function|hypothesis) class"
+_STEADY_BEFORE = re.compile(r"\b(?:(?:fixed|real|true) parameters?|(?:an?|the|some) constants?|deterministic)$")
+_STEADY_AFTER = re.compile(
+    r"(?:be|is|are) (?:an? )?(?:(?:fixed|real|positive|absolute|universal) )*"
+    r"(?:deterministic|non-?random|constants?)(?:$|\.|,? and)"
 )
-_SYMMETRIC = re.compile(r"(?<![\w-])(?<!skew )(?<!anti )(?<!non )(?:symmetric|covariance matri)")
 _INTO_VECTORS = re.compile(r"(?P<names>[^:]*):.*\\(?:to|rightarrow)\b.*\^.*")
 
 
 def note(names: list[str], first: Phrase, last: Phrase, head: str, notation: Notation, *, is_conditional: bool) -> None:
     """`head` is the part of their description that says what they are."""
     lead = re.sub(r"^(?:be|is|are)\b.*(?:\b(?:and|with)\b|,)", "", first.lead)  # less what is said of the one before
+    lead = first.introduction if first.role is Role.ALL else lead  # not `uniformly for all`
     may_be_random = wording.RANDOM.search(f"{lead} {last.trail}") or r"\sim" in first.chain.text
-    is_steady = first.is_condition and _STEADY.search(head) and not may_be_random
+    is_steady = not may_be_random and _is_steady(first, last)
     if may_be_random or (first.is_condition and wording.unexplained(wording.MAPS.sub("", head)) and not is_steady):
         notation.random |= frozenset(names)
     notation.steady = (
@@ -37,10 +39,8 @@ def note(names: list[str], first: Phrase, last: Phrase, head: str, notation: Not
         is_whole = len(ends) == 1 or first.chain.text.rstrip().endswith("dots")
         has_gaps = len(ends) > 2 and ends[:2] not in (["0", "1"], ["1", "2"])
         notation.independent |= set() if has_gaps else {(*stems, *(() if is_whole else (ends[0], ends[-1])))}
-    if _SYMMETRIC.search(head) and first.is_condition and not wording.DENIAL.search(head):
-        notation.symmetric |= frozenset(names)
-    elif first.role in (Role.LET, Role.ALL):
-        notation.symmetric -= frozenset(names)
+    if re.search(r"\bevents?\b", head) and not first.chain.signs:
+        notation.events |= frozenset(names)
     if _ON_A_SET.match(last.trail):
         notation.partly_described |= frozenset(names)
     if wording.STRUCTURES.search(head):
@@ -55,6 +55,12 @@ def note(names: list[str], first: Phrase, last: Phrase, head: str, notation: Not
         notation.matrices |= frozenset(filter(str.isupper, letters_of(into_vectors["names"])))
 
 
+def _is_steady(first: Phrase, last: Phrase) -> bool:
+    if first.role in (Role.LET, Role.WHERE) and _STEADY_AFTER.match(last.trail):
+        return True
+    return first.is_condition and bool(_STEADY_BEFORE.search(first.lead)) and not re.search("depend|given", last.trail)
+
+
 def forget_properties(names: list[str], first: Phrase, last: Phrase, context: Context) -> None:
     """Those of what is introduced afresh. Any condition on a variable may take it out of its set."""
     notation, mapping = context.notation, MAPPING.match(first.chain.text)
@@ -64,11 +70,12 @@ def forget_properties(names: list[str], first: Phrase, last: Phrase, context: Co
         return
     adds = re.search(r"\b(?:also|further)\b", f"{first.lead} {last.trail}")
     introduces = (first.role in (Role.LET, Role.ALL) or re.search(r"\bfor\b", first.lead)) and not adds
+    replaces = r"\sim" in first.chain.text or "instead" in first.lead
     if introduces:
         notation.dimensions = frozenset(each for each in notation.dimensions if each[0] not in stems)
 
     def is_ended(fact: Fact) -> bool:
-        letters = notation.letters(fact.node) if introduces else fact.subjects
+        letters = notation.letters(fact.node) if introduces or replaces else fact.subjects
         return bool(notation.said_by(fact.node) and stems & set(map(stem, letters)))
 
     context.facts = [replace(f, sure=False, lingers=False) if is_ended(f) else f for f in context.facts]

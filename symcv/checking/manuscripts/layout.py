@@ -56,6 +56,7 @@ _SPELLINGS = [
     (r"(?<![\\A-Za-z])(max|min|sup|inf)(?= *(?:_|\\\{|\\left))", r"\\\1"),
     (r"_ *(?:\*|\\ast\b|\{ *(?:\*|\\ast) *\})", r"_\\star "),
     (r"(?<![\\A-Za-z])([AJPQVdr](?:_\w)?) *\^ *(?:\\pi\b|\{ *\\pi((?:_\w|\^\*|'|\^\\star)?) *\})", r"\1^{(\\pi\2)}"),
+    (r"([_^]) *(\\(?:text|math)[a-z]* *\{[\w .-]{2,}\})", r"\1{\2}"),
     (r"\\hbox\b", r"\\text"),
     (r"(?<![\w^_{.])1(?= *_ *\{[^{}]*(?:[<>]|\\[lg]e|\\in\b))", r"\\mathbb{1}"),
     (r"\\(?:parallel|Vert)(?![A-Za-z])", r"\\|"),
@@ -111,7 +112,8 @@ def _without_annotations(text: str) -> str:
         at, end = command.start(), group_end(text, command.end())
         note, kept = text[command.end() : end].strip(), ""
         if command[1] in ("underbrace", "overbrace"):
-            kept = f"({note[1:-1]})" if note[0:1] == "{" else note
+            is_bracket = re.fullmatch(r"\{\s*\\left\((?:(?!\\right).)*\\right\)\s*\}", note, re.DOTALL)
+            kept = note[1:-1] if is_bracket else f"({note[1:-1]})" if note[0:1] == "{" else note
             is_sum = any(token[0] in "+-" for token in list(outermost(note[1:-1]))[1:])
             if is_sum and text[:at].rstrip().endswith(("-", r"\cdot", r"\times")):  # the page shows no bracket
                 kept = rf"\annotated {kept}"

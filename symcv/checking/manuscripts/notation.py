@@ -1,6 +1,7 @@
 """The names in a formula, and what the manuscript has said that they mean."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import count
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from symcv.checking.manuscripts.chains import (
     NAME,
     TOKEN,
+    split_at_commas,
 )
 from symcv.checking.manuscripts.sources import Place
 from symcv.core.errors import InputError
@@ -23,7 +25,8 @@ _SYNONYMS = {r"\leq": r"\le", r"\geq": r"\ge", r"\leqslant": r"\le", r"\geqslant
 _BOLD = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec)(?![A-Za-z])\s*(?:\{\s*(\\?[A-Za-z]+)\s*\}|(\\[A-Za-z]+|[A-Za-z]))")
 OPENS = re.compile(r"\s*(?:[(\[]|\\\{)")
 OF_FUNCTIONS = ("convex", "concave", "strongly convex", "smooth", "Lipschitz", "increasing", "decreasing")
-OF_RANDOM_VARIABLES = ("of mean", "of variance", "Rademacher", "standard normal", "distributed as", "with values in")
+LAWS = ("Rademacher", "standard normal", "distributed as")
+OF_RANDOM_VARIABLES = ("of mean", "of variance", "with values in", *LAWS)
 
 
 class Property(NamedTuple):
@@ -62,7 +65,7 @@ class Notation:
     not_numbers: frozenset[str] = frozenset()
     matrices: frozenset[str] = frozenset()
     arrays: frozenset[str] = frozenset()  # those of the non-numbers that are vectors or matrices
-    symmetric: frozenset[str] = frozenset()
+    events: frozenset[str] = frozenset()
     dimensions: frozenset[tuple[str, str]] = frozenset()  # (x, n) for a vector x in R^n
     random: frozenset[str] = frozenset()
     steady: frozenset[str] = frozenset()  # said not to be random
@@ -89,11 +92,21 @@ class Notation:
             self, functions=dict(self.functions), quantities=dict(self.quantities), domains=dict(self.domains)
         )
 
+    def declare_matrices(self, names: Iterable[str]) -> None:
+        self.matrices, self.arrays, self.not_numbers = (
+            each.union(names) for each in (self.matrices, self.arrays, self.not_numbers)
+        )
+
+    @property
+    def matrix_letters(self) -> frozenset[str]:
+        """Without their subscripts. An operator is not among them, as it need not be linear."""
+        return frozenset(name.partition("_")[0] for name in self.matrices & self.arrays & self.not_numbers)
+
     def for_vectors(self) -> "Notation":
         return replace(
             self,
             not_numbers=frozenset(),
-            matrices=frozenset(name.partition("_")[0] for name in self.matrices),
+            matrices=self.matrix_letters | self.matrices - self.not_numbers,
             arrays=self.not_numbers,
             reads_vectors=True,
         )
@@ -163,6 +176,11 @@ def names_in(text: str) -> tuple[tuple[str, bool], ...]:
     fonts = {match.end() for match in re.finditer(r"\\mathcal\{", text)}  # a script letter is not the plain one
     names = (NAME.match(text, token.start()) for token in TOKEN.finditer(text) if token.start() not in fonts)
     return tuple((name_of(name[0]), bool(OPENS.match(text, name.end()))) for name in names if name)
+
+
+def leading_names(text: str) -> list[str]:
+    """The name with which each member of a list starts, as W does in `W^{(1)}(t)`."""
+    return [name_of(name[0]) for part in split_at_commas(text) if (name := NAME.match(part.strip()))]
 
 
 def letters_of(*texts: str) -> frozenset[str]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from symcv.checking.manuscripts import wording
 from symcv.checking.manuscripts.chains import MAPPING, WHOLE_SPACE, Chain, is_name, is_name_list, split_at_commas
-from symcv.checking.manuscripts.notation import Property
+from symcv.checking.manuscripts.notation import Property, letters_of
 from symcv.checking.manuscripts.sentences import Phrase
 from symcv.checking.manuscripts.wording import Role, any_of
 
@@ -34,11 +34,13 @@ _TRAITS = {
     "Rademacher": any_of("rademacher"),
     "standard normal": any_of("standard (?:normal|gaussian)(?! (?:random )?vector)"),
     "with values in": any_of(rf"(?:with|taking|takes?) values in {_VALUE}, {_VALUE} -valued"),
+    "symmetric": any_of("symmetric"),
     "a metric": any_of(r"metric(?: space| on ⟨\d+⟩)?"),
     "": any_of(r"""an?, also, both, and, twice, continuous(?:ly)?, differentiable, closed, proper, smooth,
         real(?:-valued)?, measurable, bounded, integrable, monoton(?:e|ic|ically), strictly, complete, maps?,
         (?:loss |objective )?functions?, independent, identically distributed, (?:random )?(?:variable|vector)s?,
-        gaussian, normal, each, signs, square[ -]integrable, (?:⟨\d+⟩ -)?sub-?gaussian"""),
+        gaussian, normal, each, signs, matri(?:x|ces), positive[ -](?:semi-?)?definite, invertible, square,
+        square[ -]integrable, (?:⟨\d+⟩ -)?sub-?gaussian"""),
 }
 _HAS_CONSTANT = ("strongly convex", "smooth", "Lipschitz")
 _NOUNS = {"convexity": "convex", "concavity": "concave", "strong convexity": "strongly convex", "smoothness": "smooth"}
@@ -96,7 +98,9 @@ def _after(chain: Chain, before: str, after: str, formulas: list[str]) -> Iterat
     if not _is_subject(before, "_" in subject):
         return
     if (law := _DISTRIBUTED.fullmatch(chain.text)) and is_name_list(law[1]):
-        yield from [Property("distributed as", law[1].strip(), law[2].strip())] * bool(_ENDS.match(after))
+        yield from [Property("distributed as", law[1].strip(), law[2].strip())] * _is_whole_law(
+            law[1], before, after, formulas
+        )
     elif chain.signs in (["="], [":="], ["in"]) and (optimum := _ARGUMENT.fullmatch(chain.sides[1])):
         if is_name(chain.sides[0]) and (_ENDS.match(after) or after.startswith((" be ", " denote "))):
             yield Property("the point of", chain.sides[0], "\\" + "".join(optimum.groups()))
@@ -109,6 +113,14 @@ def _after(chain: Chain, before: str, after: str, formulas: list[str]) -> Iterat
         names = split_at_commas(subject) + [formulas[int(pair[1] or 0)]] * bool(pair[1])
         if len(names) == 2 and all(map(is_name, names)):
             yield Property("independent of", *map(str.strip, names))
+
+
+def _is_whole_law(subject: str, before: str, after: str, formulas: list[str]) -> bool:
+    """Unless it is that of one case, or a further condition on the variable may cut it down."""
+    condition = re.match(r"[ ,]*(?:such that|satisfying|with|where) (?:⟨(\d+)⟩)?", after)
+    is_cut = condition and (not condition[1] or letters_of(subject) & letters_of(formulas[int(condition[1])]))
+    is_case = re.search(r"otherwise|asymptot|approx|\bif [a-z]", before + after)
+    return bool(_ENDS.match(after)) and not is_cut and not is_case
 
 
 def _before(chain: Chain, before: str, after: str, formulas: list[str]) -> Iterator[Property]:

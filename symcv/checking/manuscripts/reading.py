@@ -7,7 +7,7 @@ from pathlib import Path
 
 from symcv.checking.manuscripts import citations, directives, tone, wording
 from symcv.checking.manuscripts.asides import recast_asides
-from symcv.checking.manuscripts.chains import COMPARISONS, Chain, is_name
+from symcv.checking.manuscripts.chains import COMPARISONS, DOTS, Chain, is_name
 from symcv.checking.manuscripts.clauses import Clause
 from symcv.checking.manuscripts.customs import customary, note_customs
 from symcv.checking.manuscripts.displays import chains_of
@@ -117,7 +117,7 @@ class _Reader:
         if self.in_title:
             here.sets_the_scene = wording.titles_a_setting(words, is_subsection=here.depth > self.top_depth)
         self.elsewhere.take(sentence, here)
-        note_customs(sentence, here)
+        note_customs(sentence, words, here)
         second_thoughts(sentence, words, self.recent)
         tone.take_in(sentence, words, here, opens_list=self.listing)
         if wording.BY_CONTRADICTION.search(words):
@@ -208,7 +208,8 @@ class _Reader:
                 step = None if names_value else step_in(here, node, place, excerpt(chain.source_of(link)), known)
             except InputError as error:
                 here.unread_lines |= dict.fromkeys(letters_of(left, right), place)
-                if sign in (*COMPARISONS, "inexact") and not names_value:
+                is_ellipsis = any(map(DOTS.fullmatch, (left, right)))
+                if sign in (*COMPARISONS, "inexact") and not (names_value or is_ellipsis):
                     self._skip(chain, link, str(error))
                 elif chain.is_range:
                     here.doubt(map(name_of, chain.subjects), f"line {place.line} says more of it")

@@ -14,6 +14,7 @@ _IS_SPOKEN_OF = re.compile(
     r"(?:is|are) (?:needed|required|necessary|sufficient|assumed|imposed)"
     r"|suffices|has (?:\w+ ){0,3}(?:solution|root)|defines"
 )
+_DEFINES, _ENDS_DEFINING = re.compile(r"\bdefine\b"), re.compile(r"(?:as|by|via|to be)(?: follows)?[:,]?")
 _WEAK_CUES = ("for", "at", "on", "over", "with", "here", "given", "function", "set", "case", "once", "write", "take")
 
 
@@ -47,6 +48,13 @@ def assign_roles(sentence: Sentence) -> None:
             role = role if role in (*ASSERTED, Role.SUPPOSE) else Role.CLAIM
         if re.match(r", which we (?:now |will |shall |henceforth )?assume\b", phrase.trail):
             role = Role.SUPPOSE
+        is_equation = phrase.chain.signs[:1] == ["="] and not claimed
+        if (
+            is_equation
+            and _ENDS_DEFINING.fullmatch(phrase.lead)
+            and any(_DEFINES.search(p.lead) for p in phrases[:index])
+        ):
+            role = Role.LET  # define the cost of C on S as ...
         if role is Role.LET and _is_result(phrase):
             role = Role.CLAIM
         if mode not in LOCAL and re.match(r"[,;] (?:and )?(?:we|it|one)\b", phrase.lead):

@@ -24,6 +24,11 @@ _BRACKETED = re.compile(
 )
 
 
+def _is_in_time(found: re.Match[str]) -> bool:
+    """From 0, t may be continuous."""
+    return found["index"] in "st" and found["first"] == "0"
+
+
 def _as_list(found: re.Match[str]) -> str:
     letter, first = found["letter"], found["first"]
     if not first:
@@ -50,7 +55,7 @@ def with_sequences(items: Iterable[Item]) -> Iterator[Item]:
     for item in items:
         if isinstance(item, Break) and item.kind == "section":
             points.clear()
-        elif isinstance(item, Chain) and (sequence := _BRACKETED.fullmatch(item.text)):
+        elif isinstance(item, Chain) and (sequence := _BRACKETED.fullmatch(item.text)) and not _is_in_time(sequence):
             item = replace(item, text=_as_list(sequence))
         elif isinstance(item, Chain):
             points.update(found["point"] for sign in _SIGNS_OF_ITERATES for found in sign.finditer(item.text))

@@ -9,6 +9,7 @@ from symcv.checking.manuscripts.chains import (
 from symcv.checking.manuscripts.facts import stem
 from symcv.checking.manuscripts.notation import (
     Notation,
+    leading_names,
     name_of,
 )
 from symcv.checking.manuscripts.terms import read_term
@@ -58,7 +59,7 @@ def lying_in(members: str, terms: list[str], notation: Notation) -> list[Node]:
         and numbers != members.replace(" ", "")
         or re.search(r"[\])}]\s*\^\s*\{?[a-z2-9]", members)
     ):
-        names = frozenset(map(name_of, terms))
+        names = frozenset([*map(name_of, terms), *(leading_names(",".join(terms)) if r"\times" in members else ())])
         notation.not_numbers |= names
         notation.matrices |= names if r"\times" in members else frozenset()
         notation.arrays |= names if numbers.startswith("R^") else frozenset()

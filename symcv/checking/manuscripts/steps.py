@@ -45,10 +45,19 @@ def _holds(relation: Node) -> bool:
     return small is None or large is None or small < large or (small == large and "=" in relation.op)
 
 
+def _applies(fact: Fact, facts: list[Fact], in_force: set[Node]) -> bool:
+    """What was stated for a range of indices is in doubt once another condition on them is in force."""
+    if not fact.under:
+        return fact.sure
+    indices = frozenset().union(*(other.subjects for other in facts if other.node in fact.under))
+    others = {other.node for other in facts if other.sure and other.subjects & indices and not other.is_type}
+    return fact.sure and fact.under <= in_force and (not fact.defines or others <= fact.under)
+
+
 def step_in(context: Context, written: Node, place: Place, source: str, facts: list[Fact]) -> Step:
     notation = context.notation
     in_force = {fact.node for fact in facts if fact.sure}
-    definitions = {fact.defines: fact for fact in facts if fact.defines and fact.sure and fact.under <= in_force}
+    definitions = {fact.defines: fact for fact in facts if fact.defines and _applies(fact, facts, in_force)}
     used: dict[Fact, None] = {}
 
     def expanded(node: Node, within: frozenset[str] = frozenset(), record: bool = False) -> Node:
@@ -79,7 +88,7 @@ def step_in(context: Context, written: Node, place: Place, source: str, facts: l
             except InputError:
                 doubts.append(Doubt(f"the condition on line {fact.place.line} could not be used"))
     conditions = {fact: node for fact, node in others.items() if fact.kind is not Kind.LINE}
-    sure = {fact: node for fact, node in conditions.items() if fact.sure and fact.under <= in_force}
+    sure = {fact: node for fact, node in conditions.items() if _applies(fact, facts, in_force)}
     lines = {f: n for f, n in others.items() if f.kind is Kind.LINE and set(n.args) != set(statement.args)}
     given = connected(statement.variables, sure)
     if any(

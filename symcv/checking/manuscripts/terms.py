@@ -57,7 +57,7 @@ _SIGNED = re.compile(r"\s*\^\s*(?:[-+]|\{\s*[-+]\s*\})")
 _NOT_SCALAR = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec|mathcal|mathscr)")
 _BOLD = r"\\(?:mathbf|boldsymbol|bm|vec)\b"
 _CHANGE = rf"\\Delta\s*(?=(?:[u-z]|{_BOLD}\s*\{{?\s*[a-z]\s*\}}?)(?!\s*\^))"
-_VECTOR = re.compile(rf"(?:\\nabla\s*|{_CHANGE}|(?={_BOLD})){NAME.pattern}", re.VERBOSE)
+_VECTOR = re.compile(rf"(?:\\nabla\s*|{_CHANGE}|(?=(?:\\[a-z]+\s*\{{\s*)?{_BOLD})){NAME.pattern}", re.VERBOSE)
 _DOUBLE_BARS = re.compile(r"\|\|((?:[^|()]|\((?:[^|()]|\([^|()]*\))*\))+)\|\|")
 
 
@@ -86,6 +86,7 @@ def read_term(text: str, notation: Notation, neighbours: Sequence[str] = ()) -> 
         raise InputError("its brackets do not match")
     text = without_ellipses(text)
     text = with_transposes_read(text, notation, neighbours)
+    text = re.sub(r"(?<![A-Za-z\\{])([a-z])(?=\1(?![A-Za-z}]))|(?<=\{)([a-z])(?=\2\s*[\^_])", r"\1\2 ", text)
     if "|" not in text.replace("||", "") and _DOUBLE_BARS.search(text):
         text = _DOUBLE_BARS.sub(r"\\lVert \1\\rVert ", text)
     if len(set(re.findall(r"\\Delta\s*([A-Za-z])", text))) > 1:
@@ -209,6 +210,15 @@ class _Opener:
         word = re.compile("[A-Za-z]+").match(text, at)
         if word and len(word[0]) > 1 and (word[0] in CALLS or len(word[0]) > 3):
             return word.end(), None  # the reader knows what to make of a spelt word
+        letter, _, subscript = name.partition("_")
+        is_entry = re.fullmatch("[i-lst]_?[i-lst]", subscript)
+        if (
+            not notation.reads_vectors
+            and letter in notation.matrix_letters
+            and not is_entry
+            and letter != "P" * bool(OPENS.match(text, end))
+        ):
+            raise InputError(f"{letter} is not a real number")
         if index := ITERATE.match(text, end):
             end = past_scripts(text, index.end())
             return self._unknown(text, at, group_end(text, end) if OPENS.match(text, end) else end, is_function=True)

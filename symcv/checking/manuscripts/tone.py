@@ -16,12 +16,25 @@ _ENDS_A_CASE = re.compile(  # the title of the next part, or words that dismiss 
     r"(?!(?:we|it|let|fix|then)\b)[a-z-]+(?: [a-z-]+)?\.+|then [\w ]*(?:trivial|obvious|nothing to prove|are done)\."
 )
 _SETS_REGIME = re.compile(r"\bwe (?:work|are|stay) in [\w -]*regime|\bunits (?:in which|where|such that)|natural units")
-_OPERATOR_NAME = re.compile(r"(?:\\math\w+ *\{?)? *([EIP]) *\}?(?: *\(.*\))?")
+_OPERATOR_NAME = re.compile(r"(?:\\math\w+ *\{?)? *([EIP]) *\}?(?:_\w)?(?: *\(.*\))?")
 _NAMES_IT = re.compile(r"\b(?:write|denot\w+|stands?|(?:be|is) the|polynomial)\b")
 _AS_USUAL = re.compile(
     r"expect|\bmean\b|probab|measure|\blaw\b|distribution|indicator|characteristic|\bsets?\b|interval|identity"
 )
 _IS_BLANK = re.compile(r"\s*(?:\\(?:cdot|bullet)\b|\.)\s*(?:$|[,;|])")  # the argument of f(.)
+_COMPLEX_VALUES = re.compile(r"values in \\mathbb\s*\{?C|\\mathbb\s*\{?C\}?(?:\^\S+)? -valued")
+# Under these, a transpose is no adjoint, or a product or an inverse is not the usual one.
+_OTHER_ALGEBRA = re.compile(
+    r"\\mathbb\s*\{?C\}?\s*\^|unitary|hermitian|\bdft\b|fourier matri|pseudo-?inverse|entrywise product"
+    r"|(?:with the|be the|weighted) inner product"
+)
+# Beside these, f^2(x) may be f(f(x)), or the second of several.
+_COMPOSITION = re.compile(
+    r"\\circ\b|([fgT])\s*\(\s*\1\s*\(|[A-Za-z]\s*\^\s*\{?[1ijknt]\}?\s*\(|iterat|compos|orbit|operators?\b"
+)
+_LIKE_A_COMPLEMENT = re.compile(r"\s*(?:\\(?:bar|overline)\s*\{?\s*[ABE]\s*\}?|[A-Z]\s*\^\s*\{?c\}?)\s*")
+_LAWS = re.compile(r"(?:bernoulli|binomial|geometric)\b[\w ]*(?:parameter|\()")
+_HAS_TWO_ENDS = re.compile(r"^\s*\[\s*\\?[a-z]+\s*,\s*\\?[a-z]+\s*\]\s*$|[)}]\s*_\s*\{\s*\w\s*=\s*[a-z]\s*\}\s*\^")
 _AIMS = re.compile(r"\b(?:for|towards?|by|to|seeking)\b[\w ]*$")
 _WIDENS = re.compile(
     r"""\bnow\b.*(?:any[ ]⋄|⋄[ ]be[ ]arbitrary)|^for[ ]the[ ]\w+[ ]\w+[ ]values[ ]of[ ]⋄|\bfor[ ]negative[ ](?!⋄)
@@ -67,8 +80,12 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
     notation.with_zero |= {letter for letter, sign in wording.HOLDS_ZERO.items() if sign.search(sources)}
     if re.search(r"random variable|expect(?:ation|ed value)|markov|chebyshev|variance", words):
         notation.marks.add("chance")
-    if re.search(r"complex-valued|(?:signed|complex) measure", words):
+    if re.search(r"complex-valued|(?:signed|complex) measure", words) or _COMPLEX_VALUES.search(sources):
         notation.marks.add("not real")
+    if _COMPOSITION.search(sources):
+        notation.marks.add("composition")
+    if _OTHER_ALGEBRA.search(sources):
+        notation.marks.add("other algebra")
     notation.maps |= {name_of(call["name"]) for call in CALL.finditer(sources) if _IS_BLANK.match(call["parameters"])}
     notation.marks.update(norms.marks_of(sentence, words, sources))
     if wording.GEOMETRY.search(words):
@@ -82,6 +99,11 @@ def _conventions(sentence: Sentence, words: str, here: Context) -> None:
     if is_on_all or (not sentence.phrases and here.kind == "document" and _SETS_REGIME.search(words)):
         here.standing_doubt = f'the text says "{excerpt(words)}"'
     for phrase in sentence.phrases:
+        is_complement = "complement" in words and not re.search("complement of ⋄ (?:in|within|relative)", words)
+        if phrase.is_condition and _LIKE_A_COMPLEMENT.fullmatch(phrase.chain.sides[0]) and not is_complement:
+            notation.marks.add("own complement")
+        if phrase.chain.text.strip() == "T" and re.match("(?:steps|rounds|iterations)", phrase.trail):
+            notation.marks.add("T as a number")
         letter = _OPERATOR_NAME.fullmatch(phrase.chain.text.strip())
         if letter and _NAMES_IT.search(words) and not _AS_USUAL.search(words):
             notation.marks.add(f"own {letter[1]}")
@@ -184,6 +206,15 @@ def _conditions_in_words(sentence: Sentence, words: str, here: Context, opens_li
                 lasting=is_standing,
                 only_narrows=not re.search("case|otherwise" + "|^suppose" * ("proof" in here.kind), unread),
             )
+    for phrase in sentence.phrases:  # the ends of an interval are in order, and the p of a law is at most 1
+        is_parameter = (
+            not phrase.chain.signs
+            and phrase.lead.endswith(("parameter", "parameters", "(", "and"))
+            and _LAWS.search(words)
+        )
+        if is_parameter or _HAS_TWO_ENDS.search(phrase.chain.text):
+            reason = f"line {phrase.chain.place.line} may imply a range"
+            here.doubt(letters_of(phrase.chain.text), reason, only_narrows=True)
     # Numbers that count or describe one thing, as in `n vertices and m edges`, may depend on one another.
     described = [p for p in sentence.phrases if wording.COUNTED.match(p.trail) and not p.chain.displayed]
     names = {name_of(name) for phrase in described for name in phrase.chain.subjects}

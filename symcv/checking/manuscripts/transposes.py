@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from symcv.checking.manuscripts.chains import NAME, TOKEN, group_end
+from symcv.checking.manuscripts.facts import stem
 from symcv.checking.manuscripts.notation import Notation, letters_of, name_of
 
 TRANSPOSED = "Transposed"
@@ -29,10 +30,19 @@ def with_transposes_read(text: str, notation: Notation, neighbours: Sequence[str
         return name_of(name) in notation.not_numbers | notation.arrays or name[0] in likely
 
     small = {name for name in notation.matrices if name.islower() or re.search(rf"nabla\s*{re.escape(name)}", text)}
-    if small.isdisjoint(letters_of(text)):
+    normed = re.findall(r"nabla\s*\w+\s*\(\s*(\w)\s*\)", text)
+    if {stem(name) for name in small}.isdisjoint(map(stem, letters_of(text))) and notation.matrices.isdisjoint(normed):
         text = _with_inner_products(text, is_vector)
-    if notation.reads_vectors:
-        text = _with_marks(text, lambda name: is_vector(name) or (bool(likely) and name[0] in USUAL_MATRICES))
+    if notation.reads_vectors and not any(name.isupper() for name in small):
+        text = _with_marks(
+            text,
+            lambda name: (
+                name[0] in USUAL_MATRICES + likely
+                and bool(likely)
+                or is_vector(name)
+                and (bool(likely) or not _is_capital(name))
+            ),
+        )
     return text
 
 

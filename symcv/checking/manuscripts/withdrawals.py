@@ -15,19 +15,23 @@ _LIFTS = re.compile(
 )
 _POINTS_BACK = re.compile(r"\b(?:this|that|these)\b")
 _DENIED = rf"(?:\bnon-? ?|(?:\bnot|n't|\bno longer|\bwithout|\babsence of|\black of|{_GIVES_UP})(?: [\w⋄-]+){{0,4}} -?)"
+_CONDITIONED = r"\bcondition(?:ing)? on\b"
+_OTHER_LAW = rf"{_DENIED}(?:gaussian|normal|distribut)|under the alternative|{_CONDITIONED}"
 # By a part of the property's name.
 _DENIALS = {
     "convex": f"{_DENIED}convex",
     "strongly convex": r"\b(?:merely|only|just|general|plain) convex",
     "of mean": rf"{_DENIED}(?:cente?red|zero[ -]mean|mean[ -]zero)|\buncente?red",
-    "standard normal": rf"{_DENIED}(?:gaussian|normal)",
-    "distributed as": rf"{_DENIED}(?:gaussian|normal|distribut)",
+    "standard normal": _OTHER_LAW,
+    "distributed as": _OTHER_LAW,
+    "symmetric": f"{_DENIED}symmetric|asymmetric",
     "with values in": rf"{_DENIED}bounded|\bunbounded",
     "concave": f"{_DENIED}concav",
     "smooth": f"{_DENIED}(?:smooth|lipschitz|differentiab)",
     "Lipschitz": f"{_DENIED}lipschitz",
     "creasing": f"{_DENIED}(?:monoton|increasing|decreasing)(?<!nonincreasing)(?<!nondecreasing)(?<!non-..creasing)",
-    "independent": rf"{_DENIED}(?:independen|i\.?i\.?d)|\b(?:correlated|dependent|dependence)\b(?<!-dependent)",
+    "independent": rf"{_DENIED}(?:independen|i\.?i\.?d)|\b(?:correlated|dependent|dependence)\b(?<!-dependent)"
+    f"|{_CONDITIONED}",
 }
 _ANY_DENIAL = re.compile("|".join(_DENIALS.values()))
 

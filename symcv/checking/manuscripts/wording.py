@@ -198,7 +198,8 @@ INDEPENDENT = re.compile(
     r"(?:be|are) (?:mutually |jointly )?independent"
     r"(?![\w ,-]*\b(?:of|from|given|conditional\w*|across|under|within|or)\b)"
 )
-RANDOM = any_of(r"random\w*, drawn, sampled, distributed, independent\w*, gaussian, normal, uniform\w*, estimat\w+")
+RANDOM = any_of(r"""random\w*, drawn, sampled, distributed, independent\w*, gaussian, normal, uniform\w*, estimat\w+,
+    depend\w* on the (?:sample|data), to m..imi[sz]e""")
 ROUTINE_NOUNS = any_of("""be, is, are, an?, the, any, all, every, each, and, arbitrary, fixed, given, numbers?,
     values?, two, three, both, constants?, parameters?, scalars?, that, but, now, also, us, we""")
 AMOUNTS = any_of("""numbers?, constants?, parameters?, scalars?, (?:step)?sizes?, rates?, factors?, coefficients?,

@@ -17,6 +17,7 @@ from symcv.checking.operators.trees import (
     is_closed,
     is_trivial,
     kind,
+    letter_of,
     operators,
     range_of,
 )
@@ -90,7 +91,7 @@ def forwards(node: Node, *, may_be_empty: bool = False) -> Iterator[Node]:
         if each.op.endswith(":run") and all(end.variables == free_variables(end) for end in each.args[1:]):
             over = range_of(each)
             for end in map(expand, over.parts):
-                names = (base for base in end.bases if base.op == "variable")
+                names = (base for base in end.bases if letter_of(base))
                 yield from (apply("integer", name) for name in names if (end - expand(name)).rational in (-1, 0, 1))
             if over.size is not None and (size := expand(over.size).tree).variables:
                 is_whole = (

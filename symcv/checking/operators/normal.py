@@ -9,6 +9,7 @@ from symcv.algebra.normal import ALLOWED, ANY, NONNEGATIVE, POSITIVE, Algebra, S
 from symcv.algebra.polynomials import Monomial, Poly, constant, monomial_tree, product, term, total
 from symcv.checking.operators import words
 from symcv.checking.operators.trees import LINEAR, Range, body_at, fresh, kind, range_of
+from symcv.core.errors import InputError
 from symcv.core.functions import exp, log
 from symcv.core.tree import CONDITIONS, ONE, Node, apply
 
@@ -30,7 +31,7 @@ class Space:
     dimensions: frozenset[tuple[str, str, str]] = frozenset()  # a vector, the op of its coordinates, and their number
     matrices: frozenset[str] = frozenset()  # their letters
     capitals: frozenset[str] = frozenset()  # the letters that are no columns
-    symmetric: frozenset[str] = frozenset()
+    symmetric: frozenset[Node] = frozenset()
     metrics: frozenset[str] = frozenset()  # the ops of their calls, like the next two
     convex: frozenset[str] = frozenset()
     concave: frozenset[str] = frozenset()
@@ -183,6 +184,8 @@ class Normal(Algebra):
 
     def _norm(self, node: Node) -> Poly:
         coordinates = sorted(self.coordinates(node.args[0]).items(), key=lambda item: item[0].key)
+        if node.op == "norm:F" and words.IDENTITY in dict(coordinates):
+            raise InputError(words.SIZE_UNKNOWN)
         if len(coordinates) <= 1:
             return total(self.abs(c) * term({Node(node.op, (unit,)): 1}) for unit, c in coordinates)
         vector = total(c * self.poly(unit) for unit, c in coordinates)

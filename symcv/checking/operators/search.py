@@ -11,7 +11,7 @@ from symcv.checking.operators.normal import Normal, Space
 from symcv.checking.operators.premises import WEAK, Premise, averaged, calls_in
 from symcv.checking.operators.trees import Range, binds, body_at, fresh, is_trivial, kind, operators, range_of
 from symcv.core.errors import InputError
-from symcv.core.tree import ZERO, Node, apply
+from symcv.core.tree import ZERO, Node, add, apply, variable
 from symcv.core.verdicts import Verdict
 from symcv.kernel.claims import Claim
 from symcv.prover.decide import OutOfTime
@@ -74,6 +74,11 @@ class Search:
             each in given or (each.args[0].op != "call:∈" and self.follows(each, given if operators(each) else plain))
             for each in conditions
         )
+
+    def may_hold(self, given: Given) -> bool:
+        """Unless these hypotheses on plain numbers are seen to contradict one another."""
+        names = add(map(variable, sorted(frozenset().union(*(each.variables for each in given)))))
+        return len(given) < 2 or self.verdict(apply("<=", names, names), given) is not None
 
     def verdict(self, goal: Node, given: Given) -> Verdict | None:
         """None where the hypotheses cannot hold."""

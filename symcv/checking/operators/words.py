@@ -23,6 +23,8 @@ Factors = tuple[Node, ...]
 
 KINDS = ("word", "transposed", "power", "trace")
 IDENTITY = Node("word:", ())
+ROOT = "power:symmetric"  # the one with which a weighted norm is a Euclidean one
+SIZE_UNKNOWN = "the size of an identity matrix is not known"
 _MOST_REPEATS, _MOST_WORDS = 4, 100
 
 
@@ -44,6 +46,8 @@ def is_column(node: Node, matrices: frozenset[str]) -> bool:
     if node.op in ("add", "neg", "div") or kind(node) in LINEAR:
         return is_column(node.args[0], matrices)
     letter = letter_of(node).rstrip("_")
+    if "∇" in node.op and not matrices.isdisjoint(letter_of(arg).rstrip("_") for arg in node.args):
+        return False
     return bool(letter) and letter not in matrices and (letter[0].islower() or letter[0] == "~" or "∇" in node.op)
 
 
@@ -70,7 +74,7 @@ def normal_form(node: Node, normal: Normal) -> Poly:
         )
     parts = list(combination(node.args[0], normal))
     if kind(node) == "power":
-        return _power(parts, normal.normal(node.args[0]), normal.poly(node.args[1]), normal)
+        return _power(node.op, parts, normal.normal(node.args[0]), normal.poly(node.args[1]), normal)
     change = _trace if kind(node) == "trace" else _transposed
     return total(c * (_inside_sum(node.op, factors, normal) or change(factors, normal)) for factors, c in parts)
 
@@ -112,7 +116,7 @@ def _joined(factors: list[Node], normal: Normal) -> Poly:
     return term({word(rest): 1})
 
 
-def _power(parts: list[tuple[Factors, Poly]], base: Node, exponent: Poly, normal: Normal) -> Poly:
+def _power(op: str, parts: list[tuple[Factors, Poly]], base: Node, exponent: Poly, normal: Normal) -> Poly:
     times = exponent.rational
     if times in range(_MOST_REPEATS + 1):
         return normal.poly(Node("word:", (base,) * int(times or 0)))
@@ -125,24 +129,22 @@ def _power(parts: list[tuple[Factors, Poly]], base: Node, exponent: Poly, normal
         if base is IDENTITY:
             return term({IDENTITY: 1})
         if kind(base) == "power" and base.args[1].rational == -1:
-            return normal.poly(apply("power:", base.args[0], (-exponent).tree))
-    return term({apply("power:", base, exponent.tree): 1})
+            return normal.poly(apply(op, base.args[0], (-exponent).tree))
+    return term({apply(op, base, exponent.tree): 1})
 
 
 def _transposed(factors: Factors, normal: Normal) -> Poly:
-    """A root is taken only of a symmetric matrix."""
-
     def turned(factor: Node) -> Node:
+        if factor.op == ROOT or factor in normal.space.symmetric:
+            return factor
         if kind(factor) == "power":
-            base, exponent = factor.args
-            is_root = exponent.rational is not None and exponent.rational.denominator > 1
-            return factor if is_root else normal.normal(apply("power:", transposed(base), exponent))
-        return factor if letter_of(factor).rstrip("_") in normal.space.symmetric else transposed(factor)
+            return normal.normal(apply(factor.op, transposed(factor.args[0]), factor.args[1]))
+        return transposed(factor)
 
     return _joined([turned(factor) for factor in reversed(factors)], normal) if factors else term({IDENTITY: 1})
 
 
 def _trace(factors: Factors, normal: Normal) -> Poly:
     if not factors:
-        raise InputError("the size of an identity matrix is not known")
+        raise InputError(SIZE_UNKNOWN)
     return term({apply("trace:", word(factors)): 1})

@@ -12,7 +12,7 @@ from symcv.checking.manuscripts.transposes import TRANSPOSED, USUAL_MATRICES
 from symcv.checking.operators import words
 from symcv.checking.operators.trees import LINEAR, Bound, kind, letter_of
 from symcv.core.errors import InputError
-from symcv.core.tree import Node, apply, multiply, number, subterms
+from symcv.core.tree import PI, Node, apply, multiply, number, subterms
 
 if TYPE_CHECKING:
     from symcv.checking.manuscripts.inside.opener import Opener
@@ -21,6 +21,8 @@ _NORM = re.compile(r"(?:\\lVert|\\Vert|\\\|)(?P<vector>.*)(?:\\rVert|\\Vert|\\\|
 _NORM_NAMES = {r"\infty": "oo", r"\ast": "*", r"\star": "*", r"\mathrm F": "F"}
 _OPERATOR_NORM = re.compile(r"(?:\\[a-z]+ \{ )?o p")
 _SURELY_A_NORM = re.compile(r"[12*]?|oo|op|(?:\\mathcal )?[A-Z]|L \^ [12](?: \( \\Omega \))?")
+# Any other is one too, unless it may be an exponent below 1 or vary with an index.
+_MAY_BE_NO_NORM = re.compile(r"(?<![A-Za-z\\])[0ijkmpqrst](?![A-Za-z])|alpha|beta|gamma|frac|[/.\-]|infty|weak")
 _TRACE = re.compile(r"\\[a-z]+\*?\s*\{\s*[tT]r(?:ace)?\s*\}\s*([(\[].*)", re.DOTALL)
 
 
@@ -48,9 +50,11 @@ def _norm(opener: Opener, vector: str, subscript: str, bound: Bound) -> Node:
         weight = opener.argument(
             subscript.strip().removeprefix("{").removesuffix("}" * subscript.strip().startswith("{")), bound
         )
-        opener.weights.update(map(stem, capitals) if kind(weight) != "word" and len(capitals) == 1 else ())
-        return apply("norm:2", words.word([apply("power:", weight, number(1) / 2), opener.argument(vector, bound)]))
-    if not _SURELY_A_NORM.fullmatch(name) or not letters_of(subscript * (name != "op")).isdisjoint(bound):
+        opener.weights.add(weight.args[0] if kind(weight) == "power" else weight)
+        if words.is_column(column := opener.argument(vector, bound), opener.notation.matrices):
+            return apply("norm:2", words.word([apply(words.ROOT, weight, number(1) / 2), column]))
+    is_norm = _SURELY_A_NORM.fullmatch(name) or not _MAY_BE_NO_NORM.search(subscript)
+    if not is_norm or not letters_of(subscript * (name != "op")).isdisjoint(bound):
         raise InputError("it may be no norm, or one that varies")
     return apply(f"norm:{name}", opener.argument(vector, bound))
 
@@ -58,6 +62,10 @@ def _norm(opener: Opener, vector: str, subscript: str, bound: Bound) -> Node:
 def in_order(opener: Opener, node: Node) -> Node:
     """A product or a power whose operands have been opened. With a matrix among them, their order counts."""
     matrices = opener.notation.matrices
+    if node.op == "pow" and (node.args[1].value == TRANSPOSED or _has_matrix(node.args[0], matrices)):
+        is_label = node.args[1].value != TRANSPOSED and node.args[1].rational is None  # W^t may be an iterate
+        if is_label or "other algebra" in opener.notation.marks:
+            raise InputError("it may not be the usual transpose or power")
     if node.op == "pow" and node.args[1].value == TRANSPOSED:
         opener.know_matrices(
             name for name in map(letter_of, subterms(node.args[0])) if name[:1].isupper() and name[0] not in "LNT"
@@ -67,6 +75,8 @@ def in_order(opener: Opener, node: Node) -> Node:
         return apply("power:", *node.args)
     if node.op != "mul" or not _has_matrix(node, matrices):
         return node
+    if PI in node.args:
+        raise InputError("pi may be a distribution")
     inverses = (each.args[0] for each in _flat(node) if each.op == "pow" and each.args[1].rational == -1)
     opener.know_matrices(name for name in map(letter_of, inverses) if name[:1].isupper() and name[0] not in "LNT")
     numbers, rest = words.with_inner_products(_flat(node), matrices)

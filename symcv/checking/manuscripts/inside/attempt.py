@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 from symcv.checking.manuscripts.inside.context import Problem, Reading, Source, linked
 from symcv.checking.manuscripts.inside.letters import averaged
-from symcv.checking.operators.premises import Premise, unfolded
+from symcv.checking.operators.arithmetic import Given
+from symcv.checking.operators.premises import Premise, calls_in, unfolded
 from symcv.checking.operators.search import Search
 from symcv.checking.operators.trees import (
+    OUTCOME,
     binds,
     is_trivial,
+    operators,
 )
 from symcv.core.errors import InputError
 from symcv.core.tree import subterms
@@ -40,6 +43,20 @@ class _Attempt:
         self.goal, self.sources, self.fixed = reading.goal, reading.sources, reading.fixed
         self.search = Search(reading.space, seconds)
         self.at_a_glance = True  # without opening any operator
+        plain = [s for s in self.sources if not (s.is_line or s.premise.conditions or operators(s.premise.node))]
+        given = tuple(source.premise.node for source in plain)
+        if not self.search.may_hold(given):  # they cannot all be meant here
+            self.sources, given = [source for source in self.sources if source not in plain], ()
+        self.sources = [each for source in self.sources for each in self._with_special_cases(source, given)]
+
+    def _with_special_cases(self, source: Source, given: Given) -> Iterator[Source]:
+        """An equation for a range of indices can be put in at those that are known to be in that range."""
+        yield source
+        premise = source.premise
+        is_ranged = premise.conditions and (premise.for_all | premise.for_each) - {OUTCOME.value}
+        for each in premise.instances(calls_in(self.goal), {}) if premise.node.op == "=" and is_ranged else ():
+            if self.search.meets(each.conditions, given):
+                yield source._replace(premise=Premise(each.node, for_all=premise.for_all & {OUTCOME.value}))
 
     def proofs(self) -> Iterator[Found]:
         """With ever fewer of the earlier lines, and at last without the definitions."""

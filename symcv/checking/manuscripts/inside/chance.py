@@ -84,7 +84,7 @@ def mean(opener: Opener, text: str, bound: Bound) -> Node | None:
     opener.drawn |= drawn
     point = fresh()
     inner = {x: value for x, value in bound.items() if not (r"\sim" in scripts and x in drawn)} | {OUTCOME.value: point}
-    name = _conditioning(condition, opener.events) if condition else "under" if scripts else "plain"
+    name = _conditioning(condition, opener) if condition else "under" if scripts else "plain"
     parts = [_event(opener, condition, inner) if name == "given" else opener.raw(condition, bound)] * bool(condition)
     if name == "field" and is_name_list(condition) and "dots" not in condition:
         parts = [apply(KNOWING, *(opener.name(name_of(each.strip()), bound) for each in split_at(condition, ",")))]
@@ -95,10 +95,11 @@ def mean(opener: Opener, text: str, bound: Bound) -> Node | None:
     return bind(op, point, (body - average) ** 2, *parts) if variance else average
 
 
-def _conditioning(condition: str, events: set[str]) -> str:
+def _conditioning(condition: str, opener: Opener) -> str:
     """On an event the mean is a number, and on variables the tower rule holds. On a mixture, nothing is known."""
     parts = split_at(condition, ",")
-    if all(has_relation(part) or spelling_of(_COMPLEMENT.sub(r"\1\2\3", part.strip())) in events for part in parts):
+    events = (_COMPLEMENT.sub(r"\1\2\3", part.strip()) for part in parts)
+    if all(has_relation(x) or spelling_of(x) in opener.events or name_of(x) in opener.notation.events for x in events):
         return "given"
     return "under" if any(has_relation(part) or _MAY_BE_EVENT.match(part) for part in parts) else "field"
 
@@ -135,7 +136,11 @@ def _event(opener: Opener, text: str, bound: Bound) -> Node:
     if (len(either) > 1) != (len(both) > 1) and not is_list and not is_loose:
         parts = tuple(_event(opener, part, bound) for part in max(either, both, key=len))
         return Node("max" if len(either) > 1 else "mul", parts)
-    if (complement := _COMPLEMENT.fullmatch(text)) and is_name(event := complement[complement.lastindex or 0]):
+    if (
+        (complement := _COMPLEMENT.fullmatch(text))
+        and is_name(event := complement[complement.lastindex or 0])
+        and "own complement" not in opener.notation.marks
+    ):
         return 1 - _event(opener, event, bound)
     chain = Chain(text)
     if chain.signs and set(chain.signs) <= set(COMPARISONS) and len(either) == len(both) == 1:

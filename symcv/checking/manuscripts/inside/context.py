@@ -105,24 +105,13 @@ class Reading:
         for position, fact in enumerate(facts):
             with suppress(InputError):
                 for premise in self._of_fact(fact):
-                    for each in (*self._with_special_case(premise), *self._of_list(premise, fact.listed)):
+                    for each in (premise, *self._of_list(premise, fact.listed)):
                         found.append(Source(position, each, fact.kind is Kind.LINE, bool(fact.defines)))
         for position, equation in enumerate(self.problem.equations, len(facts)):
             with suppress(InputError):
-                for premise in self._with_special_case(self._of_equation(equation)):
-                    found.append(Source(position, premise, not equation.defines, equation.defines))
+                found.append(Source(position, self._of_equation(equation), not equation.defines, equation.defines))
         others = [s for s in found if not s.is_line or set(s.premise.node.args) != set(self.goal.args)]
         return linked(self.goal, others)
-
-    def _with_special_case(self, premise: Premise) -> Iterator[Premise]:
-        """An equation for a range of indices can be put in at an index that is known to be in that range."""
-        yield premise
-        is_ranged = premise.conditions and (premise.for_all | premise.for_each) - {OUTCOME.value}
-        if premise.node.op == "=" and is_ranged and set(premise.conditions) <= set(self._in_force().values()):
-            yield Premise(premise.node, for_all=premise.for_all & {OUTCOME.value})
-
-    def _in_force(self) -> dict[Node, Node]:
-        return {f.node: self.tree(f.node) for f in self.problem.facts if f.kind is not Kind.LINE and not f.under}
 
     def _of_fact(self, fact: Fact) -> Iterator[Premise]:
         said = self.opener.notation.said_by(fact.node)
@@ -181,7 +170,7 @@ class Reading:
         stepping = {name for _, name in recurrences(node) if name in _COUNTERS}
         general = (self.indices - range_letters(self.goal, ":run")) | stepping
         for_each = (indices & general) - for_all - self.opener.notation.particular
-        in_force = self._in_force()
+        in_force = {f.node: self.tree(f.node) for f in self.problem.facts if f.kind is not Kind.LINE and not f.under}
         ranges = [each for each, tree in in_force.items() if _gives_range(tree, for_all | for_each)]
         if is_everywhere and {stem(letter_of(call)) for call in calls}.isdisjoint(map(stem, self.opener.drawn)):
             for_all |= {OUTCOME.value}

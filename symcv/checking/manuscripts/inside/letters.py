@@ -80,7 +80,9 @@ def range_letters(node: Node, *ranges: str) -> frozenset[str]:
 
 def space_of(goal: Node, others: list[Node], opener: Opener) -> Space:
     terms, known = list(subterms(goal, *others)), frozenset(map(stem, opener.notation.matrices))
-    notation = replace(opener.declared, not_numbers=opener.declared.not_numbers | known, matrices=known)
+    notation = replace(
+        opener.declared, not_numbers=opener.declared.not_numbers | known, matrices=opener.declared.matrices | known
+    )
     has_functions = any(term.op.startswith("norm:L") for term in terms)  # then any letter may be one
     scalars = _scalars(goal, [] if has_functions else _likely_scalars(terms, others), terms, notation)
     is_standard = notation.has_usual_norms
@@ -95,7 +97,7 @@ def space_of(goal: Node, others: list[Node], opener: Opener) -> Space:
         ),
         matrices=frozenset(matrices if is_standard else ()),
         capitals=known,
-        symmetric=frozenset({*map(stem, notation.symmetric), *opener.weights}),
+        symmetric=frozenset(opener.weights),
     )
 
 
@@ -143,10 +145,11 @@ def _euclidean(goal: Node, terms: list[Node], scalars: frozenset[str], notation:
     )
     if any(kind(x) in ("word", "transposed", "power") and not is_column(x, notation.matrices) for x in whole):
         return frozenset()
-    letters = ({stem(letter_of(x)) for x in bare if (x.value or x.op) not in scalars} - {""} for bare in normed)
+    numbers = {"", "h", "s", "t", "eps", "tau"} - notation.not_numbers
+    letters = [{stem(letter_of(x)) for x in bare if (x.value or x.op) not in scalars} - numbers for bare in normed]
     matrices = {*map(stem, notation.not_numbers), *_MATRICES}
     if "other 2-norm" in notation.marks or any(
-        all(x[0].isupper() for x in names) and names & matrices for names in letters
+        all(x[0].isupper() or x in notation.matrices for x in names) and names & matrices for names in letters
     ):
         return frozenset()
     is_own = "inner product" in notation.marks and notation.marks.isdisjoint({"dual norm", "other norm"})

@@ -16,7 +16,9 @@ from symcv.checking.operators.trees import OUTCOME, bind, body_at, fresh, is_unc
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, apply, number, subterms, variable
 
-_LAW = re.compile(r"(?:\\[a-z]+\s*)?\{?\s*(?P<name>[A-Za-z]+)\s*\}?\s*\(?[(\[](?P<parameters>[^][]*?)[)\]]\)?")
+_LAW = re.compile(
+    r"(?:\\(?:math[a-z]+|text[a-z]*|operatorname)\s*)?\{?\s*(?P<name>[A-Za-z]+)\s*\}?\s*\(?[(\[](?P<parameters>[^][]*?)[)\]]\)?"
+)
 # With the number of parameters, and the ends of the values that are taken.
 _LAWS: dict[str, tuple[str, int, tuple[int, ...]]] = {
     spelling: law
@@ -29,6 +31,11 @@ _LAWS: dict[str, tuple[str, int, tuple[int, ...]]] = {
         "uniform unif": ("uniform", 2, ()),
     }.items()
     for spelling in spellings.split()
+}
+# A covariance matrix or a standard deviation, and ends that whole numbers may run between.
+_UNCLEAR_PARAMETERS = {
+    "normal": r",.*(?:I|Sigma|\\b[mo]|\\math|sqrt|sigma(?!\s*(?:_\s*\S+\s*)?\^\s*\{?2))",
+    "uniform": r"^\s*1\s*,|,\s*[k-nKN]\b",
 }
 POINTS = _U, _V = variable("u'"), variable("v'")
 
@@ -48,6 +55,8 @@ def meanings(said: Property, opener: Opener, goal: Node) -> Iterator[Meaning]:
     elif said.name in ("increasing", "decreasing") and "_" not in name:  # f_n may increase with n
         low, high = (opener.name(name, {}, "(", point) for point in POINTS)
         yield Meaning(apply("<=" if said.name == "increasing" else ">=", low, high), (apply("<=", _U, _V),))
+    elif said.name == "symmetric":
+        yield Meaning(apply("=", *[opener.name(name, {})] * 2))
     elif said.name in ("a metric", "independent of"):  # the laws know what follows, so these only name the terms
         terms = (
             opener.name(name, {}, "(,", _U, _V) if not said.value else opener.read(f"{said.subject} + {said.value}", {})
@@ -62,11 +71,18 @@ def with_properties(space: Space, properties: list[Property], opener: Opener) ->
         subjects = (name_of(said.subject) for said in properties if said.name in names and is_name(said.subject))
         return frozenset(opener.name(name, {}, mark, _U).op for name in subjects if "_" not in name)
 
+    is_real = "other algebra" not in opener.notation.marks
     pairs = (frozenset(map(name_of, said[1:])) for said in properties if said.name == "independent of")
     return replace(
         space,
         pairs=frozenset(pair for pair in pairs if len(pair) == 2),
         metrics=ops("(,", "a metric"),
+        symmetric=space.symmetric
+        | {
+            opener.name(name_of(said.subject), {})
+            for said in properties
+            if said.name == "symmetric" and is_real and is_name(said.subject)
+        },
         convex=ops("(", "convex", "strongly convex"),
         concave=ops("(", "concave"),
     )
@@ -108,12 +124,9 @@ def _of_law(text: str, value: Node, mean: Node, opener: Opener) -> Iterator[Node
     found = _LAW.fullmatch(text)
     law, count, support = _LAWS.get(found["name"].lower(), ("", 0, ())) if found else ("", 0, ())
     written = split_at_commas(found["parameters"]) if found else []
-    is_vector = (
-        stem(letter_of(value)) in opener.declared.not_numbers
-        or "bold" in value.op
-        or re.search(r"\bI|Sigma|\\[bm]", text.partition("(")[2].replace(r"\mu", ""))
-    )
-    if len(written) != count or is_vector or (law == "normal" and is_name(written[1]) and "sigma" in written[1]):
+    is_vector = stem(letter_of(value)) in opener.declared.not_numbers or "bold" in value.op
+    is_unclear = _UNCLEAR_PARAMETERS.get(law, "$^")
+    if not law or len(written) != count or is_vector or re.search(is_unclear, ",".join(written)):
         return
     parameters = [opener.read(each, {}) for each in written]
     if all(OUTCOME.value not in each.variables for each in parameters):

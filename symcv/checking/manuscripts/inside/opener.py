@@ -5,7 +5,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from symcv.checking.manuscripts.chains import NAME, TOKEN, group_end, has_relation, inside_of, outermost, split_at
+from symcv.checking.manuscripts.chains import (
+    NAME,
+    TOKEN,
+    group_end,
+    has_relation,
+    inside_of,
+    is_name,
+    outermost,
+    split_at,
+)
 from symcv.checking.manuscripts.facts import stem
 from symcv.checking.manuscripts.inside import arrays, chance, integrals, ranges
 from symcv.checking.manuscripts.inside.vectors import checked
@@ -20,6 +29,10 @@ from symcv.core.tree import INFINITY, ONE, ZERO, E, Node, add, apply, multiply, 
 from symcv.syntax.names import GREEK, is_indexed_by
 
 _BINDERS = {"sum": "total:run", "product": "times:run", "integral": "total:span"}
+_SQUARE = re.compile(
+    rf"(?P<head>{NAME.pattern})\s*\^\s*(?:2|\{{\s*2\s*\}})\s*(?P<bracket>\(.*)", re.VERBOSE | re.DOTALL
+)
+_INDEX = "Index"  # stands for one that has a subscript of its own
 _IDENTITY = re.compile("I(?:bold)?(?:_[dmnp])?")
 _CALL = re.compile(
     rf"""(?P<nabla>\\nabla\s*)?(?P<change>\\Delta\s*(?=[a-z]|\\[mb]))?(?P<head>{NAME.pattern}|{OPERATOR.pattern}(?:\s*_\s*\w)?)
@@ -41,8 +54,8 @@ class Opener:
     indices: set[str] = field(default_factory=set)  # the letters that binders have taken
     drawn: set[str] = field(default_factory=set)  # those in the subscript of an expectation
     events: set[str] = field(default_factory=set)  # the spellings of those that have a probability
-    sets: set[str] = field(default_factory=set)  # the names of those that a sum runs over
-    weights: set[str] = field(default_factory=set)  # the matrices in the subscript of a norm
+    sets: dict[str, str] = field(default_factory=dict)  # the spellings of those that a sum runs over, by name
+    weights: set[Node] = field(default_factory=set)  # the matrices in the subscript of a norm
     spellings: dict[str, list[str]] = field(default_factory=dict)  # of E and of P, each of which may be another law
 
     def __post_init__(self) -> None:
@@ -66,8 +79,8 @@ class Opener:
             if node.value == TRANSPOSED:
                 return node
             return self.unknown(unknown.source, bound) if unknown else self.name(node.value, bound)
-        if node.op == "abs" and node.args[0].value in self.sets - bound.keys():
-            return ranges.size(self, f"|{node.args[0].value}|", bound) or node
+        if node.op == "abs" and node.args[0].value in self.sets.keys() - bound.keys():
+            return ranges.size_of(self, self.sets[node.args[0].value], bound)
         if node.op in ("e", "pi") and node.op in bound:
             return bound[node.op]
         if node.op in _BINDERS:
@@ -207,6 +220,8 @@ def _may_be_notation(node: Node, bound: Bound) -> bool:
 
 
 def _call(opener: Opener, text: str, bound: Bound) -> Node | None:
+    if (square := _SQUARE.fullmatch(text)) and "composition" not in opener.notation.marks:
+        return opener.unknown(square["head"] + square["bracket"], bound) ** 2
     if not (call := _CALL.fullmatch(text)) or re.match(r"\\mathbf\s*\{\w{2,}\}", text):  # as a bold Ax is no name
         return None
     name, bracket = name_of(call["head"] + (call["lower"] or "")), call["bracket"] or ""
@@ -223,5 +238,10 @@ def _call(opener: Opener, text: str, bound: Bound) -> Node | None:
     )
     if call["head"].count("_") > 1 and name not in bound:  # its name does not show how the subscripts nest
         head, _, subscript = call["head"].partition("_")
-        name, mark, written = name_of(head), f"_{mark}", [subscript, *written]
+        if is_name(index := subscript.strip().removeprefix("{").removesuffix("}")) and index.count("{") == index.count(
+            "}"
+        ):
+            name, bound = f"{name_of(head)}_{_INDEX}", {**bound, _INDEX: opener.argument(index, bound)}
+        else:
+            name, mark, written = name_of(head), f"_{mark}", [subscript, *written]
     return opener.name(name, bound, mark, *(opener.argument(each, bound) for each in written))

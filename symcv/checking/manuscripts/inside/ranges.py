@@ -111,7 +111,11 @@ def limit(opener: Opener, text: str, bound: Bound) -> Node | None:
 def size(opener: Opener, text: str, bound: Bound) -> Node | None:
     """That of a set is a sum of ones."""
     found = _SIZE.fullmatch(text)
-    return over(opener, "total", rf"_{{z \in {found[1]}}}", frozenset(), bound, lambda _: ONE) if found else None
+    return size_of(opener, found[1], bound) if found else None
+
+
+def size_of(opener: Opener, members: str, bound: Bound) -> Node:
+    return over(opener, "total", rf"_{{z \in {members}}}", frozenset(), bound, lambda _: ONE)
 
 
 def over(
@@ -154,7 +158,6 @@ def over(
             return bind("sup:where", point, body(inner), *links)
     # The letter stays in the name of a range that is not given, as two letters may run over two sets.
     members = lower.removeprefix(first).strip()
-    opener.sets.update(re.findall(r"^\\in\s*([A-Z])$", members))
     members_of = set_of(opener, members + f"^{upper}" * bool(upper), inner)
     name = "endless" if chain.signs in ([">"], [">="]) or _INFINITE.search(scripts) else "set"
     return bind(f"{kind}:{name}", point, body(inner), Node(members_of.op + letter * (not members), members_of.args))
@@ -184,6 +187,10 @@ def _running(scripts: str) -> list[str]:
 
 def set_of(opener: Opener, text: str, bound: Bound) -> Node:
     """From what follows the index under a sum."""
+    members = text.removeprefix(r"\in").strip()
+    if re.match(r"\\in\b", text) and is_name(members) and members.count("_") < 2 and name_of(members).isidentifier():
+        opener.sets[name_of(members)] = members
+        return apply(r"call:\in", opener.name(name_of(members), bound))
     return opener.raw(text, bound, may_be_random=False)
 
 
