@@ -68,37 +68,10 @@ class Declaration:
                 self.facts.append(
                     Fact(node, place, kind if first.is_condition else Kind.INTRODUCED, frozenset({count}))
                 )
-        is_other = wording.NOT_NUMBERS.search(head) and (
-            "random variable" not in description or "complex" in description
-        )
-        if is_other or "root of unity" in last.trail:
-            names = names or leading_names(chain.sides[0])
-            notation.not_numbers |= frozenset(names)
-            notation.arrays |= frozenset(
-                names if re.search(r"matri|vector(?! space)", head) and "complex" not in description else ()
-            )
-            notation.maps |= frozenset(names if re.search(r"(?<!\blinear )operator", description) else ())
-            notation.matrices |= frozenset(names if re.search(r"matri|operator|\brow", description) else ())
+        if kinds.note_other_than_numbers(names, first, last, head, description, notation):
             return
         if names and not plain_mention and (first.is_condition or wording.TYPES.search(description)):
-            goes_on = re.search(r"\b(?:with|such that|satisfying)$", first.lead)  # a vector with x >= 0
-            is_number = (
-                wording.TYPES.search(head)
-                or wording.AMOUNTS.search(head)
-                or (
-                    chain.is_range
-                    and first.role in (Role.LET, Role.ALL)
-                    and notation.matrices.isdisjoint(letters_of(*chain.sides[1:]))
-                )
-            )
-            notation.not_numbers -= frozenset(() if goes_on else names) - (
-                frozenset() if is_number else notation.matrices
-            )
-            notation.variables |= {name for name in names if name not in ("e", "pi") or _renames(chain, description)}
-            if chain.signs or wording.TYPES.search(description) or wording.AMOUNTS.search(head):
-                notation.numbers |= set(names)
-            elif wording.unexplained(description):  # the sigmoid, the loss
-                notation.numbers -= set(names)
+            kinds.note_numbers(names, first, head, description, notation)
         if chain.signs:
             self.state(chain, kind, first.role)
             plural = re.search(r"integers|numbers|reals", description)
@@ -325,12 +298,3 @@ def _is_on_first(fact: Fact, ends: tuple[str, ...], place: Place) -> bool:
     """And on no other member of the list."""
     holding = [side for side in fact.node.args if any(stem(name) == stem(ends[0]) for name in side.variables)]
     return fact.place == place and holding == [variable(ends[0])]
-
-
-def _renames(chain: Chain, description: str) -> bool:
-    """Whether a statement about e or pi makes a variable of it."""
-    return (
-        bool(chain.signs or description)
-        and not re.search(r"euler|base of|circle|constant", description)
-        and not re.search(r"2\.71|3\.14|\\lim|\\sum", chain.text)
-    )

@@ -32,7 +32,9 @@ def description_of(first: Phrase, last: Phrase) -> tuple[str, str]:
             r"(?:in|as|on|over|from|and|that|which|less|greater|at|between|above|below|\w+er than|\w+ible)\b", after
         )
     )
-    if re.match(r"(?:and|has|have|one)$|one has|and \w+ing$", after) or not (describes or qualifies):
+    if re.match(r"(?:and|has|have|one)$|one has|and (?:\w+ing|covariance matrix)$", after) or not (
+        describes or qualifies
+    ):
         after = ""
     return before.strip(), after
 

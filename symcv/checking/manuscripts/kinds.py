@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from symcv.checking.manuscripts import wording
-from symcv.checking.manuscripts.chains import MAPPING
+from symcv.checking.manuscripts.chains import MAPPING, Chain
 from symcv.checking.manuscripts.facts import Context, Fact, stem
-from symcv.checking.manuscripts.notation import Notation, letters_of, name_of
+from symcv.checking.manuscripts.notation import Notation, leading_names, letters_of, name_of
 from symcv.checking.manuscripts.sentences import Phrase
 from symcv.checking.manuscripts.wording import ASSERTED, Role
 
@@ -53,6 +53,49 @@ def note(names: list[str], first: Phrase, last: Phrase, head: str, notation: Not
         notation.domains[name_of(mapping["name"])] = mapping["domain"]
     if into_vectors := _INTO_VECTORS.fullmatch(first.chain.text):  # its gradient is a matrix
         notation.matrices |= frozenset(filter(str.isupper, letters_of(into_vectors["names"])))
+
+
+def note_other_than_numbers(
+    names: list[str], first: Phrase, last: Phrase, head: str, description: str, notation: Notation
+) -> bool:
+    """Say whether they are."""
+    is_other = wording.NOT_NUMBERS.search(head) and ("random variable" not in description or "complex" in description)
+    if not (is_other or "root of unity" in last.trail):
+        return False
+    others = frozenset(names or leading_names(first.chain.sides[0]))
+    notation.not_numbers |= others
+    if re.search(r"matri|vector(?! space)", head) and "complex" not in description:
+        notation.arrays |= others
+    if re.search(r"(?<!\blinear )operator", description):
+        notation.maps |= others
+    if re.search(r"matri|operator|\brow", description):
+        notation.matrices |= others
+    return True
+
+
+def note_numbers(names: list[str], first: Phrase, head: str, description: str, notation: Notation) -> None:
+    """A matrix stays one, unless it is plainly made a number."""
+    chain = first.chain
+    is_ranged = (
+        first.role in (Role.LET, Role.ALL) and chain.is_range and not notation.matrices & letters_of(*chain.sides[1:])
+    )
+    is_number = is_ranged or wording.TYPES.search(head) or wording.AMOUNTS.search(head)
+    if not re.search(r"\b(?:with|such that|satisfying)$", first.lead):  # a vector with x >= 0
+        notation.not_numbers -= {name for name in names if is_number or name not in notation.matrices}
+    notation.variables |= {name for name in names if name not in ("e", "pi") or _renames(chain, description)}
+    if chain.signs or wording.TYPES.search(description) or wording.AMOUNTS.search(head):
+        notation.numbers |= set(names)
+    elif wording.unexplained(description):  # the sigmoid, the loss
+        notation.numbers -= set(names)
+
+
+def _renames(chain: Chain, description: str) -> bool:
+    """Whether a statement about e or pi makes a variable of it."""
+    return (
+        bool(chain.signs or description)
+        and not re.search(r"euler|base of|circle|constant", description)
+        and not re.search(r"2\.71|3\.14|\\lim|\\sum", chain.text)
+    )
 
 
 def _is_steady(first: Phrase, last: Phrase) -> bool:

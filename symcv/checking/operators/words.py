@@ -21,9 +21,11 @@ if TYPE_CHECKING:
 
 Factors = tuple[Node, ...]
 
-KINDS = ("word", "transposed", "power", "trace")
+ARRAYS = ("word", "transposed", "power")
+KINDS = (*ARRAYS, "trace")
 IDENTITY = Node("word:", ())
 ROOT = "power:symmetric"  # the one with which a weighted norm is a Euclidean one
+LABELLED = "power:label"  # as W^t is, which may be an iterate
 SIZE_UNKNOWN = "the size of an identity matrix is not known"
 _MOST_REPEATS, _MOST_WORDS = 4, 100
 
@@ -72,6 +74,8 @@ def normal_form(node: Node, normal: Normal) -> Poly:
             multiplied(c for _, c in choice) * _joined([each for part, _ in choice for each in part], normal)
             for choice in choices
         )
+    if node.op == LABELLED:
+        return term({Node(LABELLED, tuple(map(normal.normal, node.args))): 1})
     parts = list(combination(node.args[0], normal))
     if kind(node) == "power":
         return _power(node.op, parts, normal.normal(node.args[0]), normal.poly(node.args[1]), normal)
@@ -110,10 +114,14 @@ def _joined(factors: list[Node], normal: Normal) -> Poly:
     if numbers:
         return multiplied(map(normal.poly, numbers)) * (_joined(rest, normal) if rest else constant(1))
     for at in range(len(rest) - 1):
-        (base, first), (other, second) = ((x.args if kind(x) == "power" else (x, ONE)) for x in rest[at : at + 2])
+        (base, first), (other, second) = ((x.args if _is_power(x) else (x, ONE)) for x in rest[at : at + 2])
         if base is other and not (first is second and first.rational in (1, -1)):
             return normal.poly(Node("word:", (*rest[:at], apply("power:", base, first + second), *rest[at + 2 :])))
     return term({word(rest): 1})
+
+
+def _is_power(node: Node) -> bool:
+    return kind(node) == "power" and node.op != LABELLED
 
 
 def _power(op: str, parts: list[tuple[Factors, Poly]], base: Node, exponent: Poly, normal: Normal) -> Poly:
@@ -128,7 +136,7 @@ def _power(op: str, parts: list[tuple[Factors, Poly]], base: Node, exponent: Pol
             return normal.poly(apply("power:", word(factors), -1) / c.tree)
         if base is IDENTITY:
             return term({IDENTITY: 1})
-        if kind(base) == "power" and base.args[1].rational == -1:
+        if _is_power(base) and base.args[1].rational == -1:
             return normal.poly(apply(op, base.args[0], (-exponent).tree))
     return term({apply(op, base, exponent.tree): 1})
 
@@ -137,7 +145,7 @@ def _transposed(factors: Factors, normal: Normal) -> Poly:
     def turned(factor: Node) -> Node:
         if factor.op == ROOT or factor in normal.space.symmetric:
             return factor
-        if kind(factor) == "power":
+        if _is_power(factor):
             return normal.normal(apply(factor.op, transposed(factor.args[0]), factor.args[1]))
         return transposed(factor)
 

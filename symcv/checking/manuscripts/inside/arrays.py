@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from symcv.checking.manuscripts.chains import group_end, inside_of, split_at_commas
@@ -63,24 +64,28 @@ def in_order(opener: Opener, node: Node) -> Node:
     """A product or a power whose operands have been opened. With a matrix among them, their order counts."""
     matrices = opener.notation.matrices
     if node.op == "pow" and (node.args[1].value == TRANSPOSED or _has_matrix(node.args[0], matrices)):
-        is_label = node.args[1].value != TRANSPOSED and node.args[1].rational is None  # W^t may be an iterate
-        if is_label or "other algebra" in opener.notation.marks:
-            raise InputError("it may not be the usual transpose or power")
-    if node.op == "pow" and node.args[1].value == TRANSPOSED:
-        opener.know_matrices(
-            name for name in map(letter_of, subterms(node.args[0])) if name[:1].isupper() and name[0] not in "LNT"
-        )
-        return words.transposed(node.args[0])
-    if node.op == "pow" and _has_matrix(node.args[0], matrices):
-        return apply("power:", *node.args)
+        return _raised(opener, *node.args)
     if node.op != "mul" or not _has_matrix(node, matrices):
         return node
-    if PI in node.args:
+    if PI in (factors := _flat(node)):
         raise InputError("pi may be a distribution")
-    inverses = (each.args[0] for each in _flat(node) if each.op == "pow" and each.args[1].rational == -1)
-    opener.know_matrices(name for name in map(letter_of, inverses) if name[:1].isupper() and name[0] not in "LNT")
-    numbers, rest = words.with_inner_products(_flat(node), matrices)
+    _note_matrices(opener, (each.args[0] for each in factors if each.op == "pow" and each.args[1].rational == -1))
+    numbers, rest = words.with_inner_products(factors, matrices)
     return multiply([*numbers, *([words.word(rest)] if any(_has_matrix(each, matrices) for each in rest) else rest)])
+
+
+def _raised(opener: Opener, base: Node, exponent: Node) -> Node:
+    if "other algebra" in opener.notation.marks:
+        raise InputError("it may not be the usual transpose or power")
+    if exponent.value == TRANSPOSED:
+        _note_matrices(opener, subterms(base))
+        return words.transposed(base)
+    return apply(words.LABELLED if exponent.rational is None else "power:", base, exponent)
+
+
+def _note_matrices(opener: Opener, terms: Iterable[Node]) -> None:
+    """The capitals among them, but for those that are usually numbers."""
+    opener.know_matrices(name for name in map(letter_of, terms) if name[:1].isupper() and name[0] not in "LNT")
 
 
 def _flat(node: Node) -> list[Node]:
@@ -88,13 +93,8 @@ def _flat(node: Node) -> list[Node]:
 
 
 def _has_matrix(node: Node, matrices: frozenset[str]) -> bool:
-    if kind(node) in ("word", "transposed", "power") or letter_of(node).rstrip("_") in matrices:
+    if kind(node) in words.ARRAYS or letter_of(node).rstrip("_") in matrices:
         return "∇" not in node.op
-    parts = (
-        node.args[:1]
-        if kind(node) in LINEAR or node.op == "div"
-        else node.args
-        if node.op in ("add", "neg", "mul")
-        else ()
-    )
-    return any(_has_matrix(part, matrices) for part in parts)
+    if kind(node) in LINEAR or node.op == "div":
+        return _has_matrix(node.args[0], matrices)
+    return node.op in ("add", "neg", "mul") and any(_has_matrix(arg, matrices) for arg in node.args)

@@ -11,7 +11,7 @@ from symcv.checking.manuscripts.inside.opener import Opener
 from symcv.checking.manuscripts.notation import OF_FUNCTIONS, Notation, letters_of, name_of
 from symcv.checking.operators.normal import Space
 from symcv.checking.operators.trees import free_variables, kind, letter_of
-from symcv.checking.operators.words import IDENTITY, KINDS, is_column
+from symcv.checking.operators.words import ARRAYS, IDENTITY, KINDS, is_column
 from symcv.core.tree import Node, number, subterms, variable
 
 _ESTIMATE = ".*(?:hat|bar|tilde|check).*"
@@ -120,7 +120,7 @@ def _scalars(goal: Node, likely: list[Node], terms: list[Node], notation: Notati
     """None of them stands alone in a norm."""
     declared = set(map(stem, notation.not_numbers))
     vectors = (arg for term in terms if kind(term) in ("norm", "inner") for arg in term.args)
-    has_arrays = any(kind(term) in ("word", "transposed", "power") for term in _bare(goal))
+    has_arrays = any(kind(term) in ARRAYS for term in _bare(goal))
     bare = _coefficients(terms) + ([] if has_arrays else _bare(goal))
     names = (term.value or term.op for term in (*bare, *likely) if stem(letter_of(term)) not in declared)
     return frozenset(names).difference(*map(_summands, vectors))
@@ -143,7 +143,7 @@ def _euclidean(goal: Node, terms: list[Node], scalars: frozenset[str], notation:
     whole = (
         x for term in terms if term.op in ("norm:2", "norm:") for x in _outside(term.args[0], "call", *KINDS, ends=True)
     )
-    if any(kind(x) in ("word", "transposed", "power") and not is_column(x, notation.matrices) for x in whole):
+    if any(kind(x) in ARRAYS and not is_column(x, notation.matrices) for x in whole):
         return frozenset()
     numbers = {"", "h", "s", "t", "eps", "tau"} - notation.not_numbers
     letters = [{stem(letter_of(x)) for x in bare if (x.value or x.op) not in scalars} - numbers for bare in normed]

@@ -5,7 +5,7 @@ from collections.abc import Container
 from symcv.checking.manuscripts.facts import stem
 from symcv.checking.manuscripts.notation import Notation
 from symcv.checking.operators.trees import LINEAR, kind, letter_of
-from symcv.checking.operators.words import KINDS, is_column
+from symcv.checking.operators.words import ARRAYS, KINDS, is_column
 from symcv.core.errors import InputError
 from symcv.core.tree import Node, subterms
 
@@ -33,7 +33,7 @@ def checked(node: Node, notation: Notation) -> Node:
 
 def _vectors_in(node: Node, declared: Container[str]) -> set[bool]:
     """For each that a term is made of, whether it is a capital, and so may be a matrix."""
-    if kind(node) in ("word", "transposed", "power"):
+    if kind(node) in ARRAYS:
         return {not is_column(node, frozenset())}
     if name := letter_of(node):
         return (
