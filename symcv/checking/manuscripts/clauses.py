@@ -14,6 +14,7 @@ from symcv.checking.manuscripts.properties import stated_in
 from symcv.checking.manuscripts.restrictions import is_confined
 from symcv.checking.manuscripts.sentences import Phrase, groups
 from symcv.checking.manuscripts.sets import within
+from symcv.checking.manuscripts.superseding import make_way
 from symcv.checking.manuscripts.wording import LOCAL, Role
 from symcv.syntax.names import is_indexed_by
 
@@ -197,8 +198,8 @@ class Clause:
         lingering = {p.chain.place for p in self.phrases if p.role in LOCAL and self._lingers(p)}
         unknown = {name for fact in introduced.facts + narrowed.facts for name in fact.subjects if not here.knows(name)}
         also_new = [f for f in narrowed.facts if any(f.subjects & other.subjects for other in introduced.facts)]
-        here.make_way(introduced.facts + also_new, introduces=True, chooses=bool(_CHOOSES.search(self.words)))
-        here.make_way(narrowed.facts, introduces=False)
+        make_way(here, introduced.facts + also_new, introduces=True, chooses=bool(_CHOOSES.search(self.words)))
+        make_way(here, narrowed.facts, introduces=False)
         new = introduced.facts + narrowed.facts
         local = [fact for fact in new if fact.kind is Kind.LOCAL]
         for name in introduced.defined + narrowed.defined if not self.claims else ():

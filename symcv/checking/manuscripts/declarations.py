@@ -28,6 +28,7 @@ from symcv.checking.manuscripts.notation import (
 from symcv.checking.manuscripts.sentences import Phrase
 from symcv.checking.manuscripts.sets import ends_of, lying_in, within
 from symcv.checking.manuscripts.sources import Place
+from symcv.checking.manuscripts.superseding import make_way
 from symcv.checking.manuscripts.terms import read_side, read_term
 from symcv.checking.manuscripts.wording import Role
 from symcv.core.errors import InputError
@@ -219,7 +220,7 @@ class Declaration:
             name, parameters = name_of(call["name"]), tuple(name_of(each.strip()) for each in listed)
             notation.functions.pop(name, None)
             notation.called.add(name)
-            self.context.make_way([Fact(variable(name), chain.place, kind, frozenset({name}))], introduces=True)
+            make_way(self.context, [Fact(variable(name), chain.place, kind, frozenset({name}))], introduces=True)
             inner = notation.copy()
             inner.variables |= frozenset(parameters)
             inner.numbers |= set(parameters)

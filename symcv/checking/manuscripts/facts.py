@@ -5,26 +5,28 @@ A proof may use only the facts that are `sure` to be in force. A counterexample 
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
+from enum import IntEnum, auto
 from fractions import Fraction
 from typing import NamedTuple
 
 from symcv.checking.manuscripts.notation import Notation
 from symcv.checking.manuscripts.sources import Place
 from symcv.checking.operators.trees import is_trivial
-from symcv.core.tree import Node, tied_names, variable
+from symcv.core.tree import Node, tied_names
 
 _REVERSED = {"<": ">", ">": "<", "=": "="}
 _MOST_FACTS, _MOST_LINES = 120, 12
 
 
-class Kind(Enum):
-    INTRODUCED = auto()  # let, or a theorem's hypothesis
-    SUPPOSED = auto()  # holds until the next case
+class Kind(IntEnum):
+    """From the least binding to the most."""
+
+    LINE = auto()  # an earlier claim
     LOCAL = auto()  # stated for one clause
+    SUPPOSED = auto()  # holds until the next case
+    INTRODUCED = auto()  # let, or a theorem's hypothesis
     STANDING = auto()  # throughout
     COMMENT = auto()
-    LINE = auto()  # an earlier claim
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +114,7 @@ class Context:
     hypotheses: frozenset[Place] = frozenset()  # where those of the theorem that is being proved stand
     customs: dict[str, list[Fact]] = field(default_factory=dict)  # ranges that go without saying, by variable
     case: set[Place] = field(default_factory=set)  # where the conditions of the current case stand
+    before_case: frozenset[Node] = frozenset()  # what was known when it began, perhaps from the same line
 
     def inner(self, kind: str) -> "Context":
         facts = list(self.facts)
@@ -129,7 +132,7 @@ class Context:
         )
 
     def add(self, fact: Fact) -> None:
-        self.facts = [old for old in self.facts if old.node is not fact.node or old.kind is Kind.COMMENT]
+        self.facts = [old for old in self.facts if old.node is not fact.node or old.kind > fact.kind]
         self.facts.append(replace(fact, level=self.level, depth=self.depth, block=self.block))
         lines = [old for old in self.facts if old.kind is Kind.LINE]
         if len(lines) > _MOST_LINES:
@@ -196,76 +199,6 @@ class Context:
         if Kind.LOCAL in ending:
             self.facts = [replace(fact, sure=True, paused=False) if fact.paused else fact for fact in self.facts]
 
-    def make_way(self, new: list[Fact], *, introduces: bool, chooses: bool = False) -> None:
-        """Retire what new conditions supersede. `introduces` is for `let` and `for all`, as against `if`.
-
-        `chooses` is for `taking t = ...`, after which the lines on a t that was free hold for that value.
-        """
-        for name in frozenset().union(*(fact.subjects for fact in new)):
-            mine = [fact for fact in new if name in fact.subjects]
-            about = [f for f in self.facts if name in f.subjects and f.kind not in (Kind.COMMENT, Kind.LINE)]
-            redefined = any(f.defines == name for f in about) and (introduces or any(f.defines for f in mine))
-            passing = all(fact.kind is Kind.LOCAL for fact in mine) and not (introduces and self.kind == "document")
-            is_placed = any(self.notation.said_by(f.node) or (is_real_type(f.node) and len(mine) == 1) for f in mine)
-            is_restated = (is_placed and not introduces) or (passing and _repeats_one_end(name, about, mine))
-            afresh = redefined or is_restated or _starts_afresh(name, about, mine, introduces=introduces)
-            is_free = not (redefined or stem(name) in self.doubts and not self.doubts[stem(name)].only_narrows)
-            is_chosen = chooses and is_free and any(fact.defines == name for fact in mine)
-            kept = []
-            for old in self.facts:
-                stays = (
-                    is_chosen
-                    and old.kind is Kind.LINE
-                    and old.block is self.block
-                    and variable(name) not in old.node.args
-                )
-                after = old if stays else self._after(old, name, mine, afresh, introduces)
-                if after is not old and passing and old.kind is Kind.INTRODUCED and (old.sure or old.paused):
-                    after = replace(old, sure=False, paused=True)
-                elif after is not None and after is not old:
-                    after = replace(after, paused=False, lingers=False)
-                kept += [after] if after else []
-            self.facts = kept
-            doubt = self.doubts.get(stem(name))
-            if introduces and doubt and doubt.block is not None and doubt.block is not self.block:
-                del self.doubts[stem(name)]
-            if introduces:
-                self.unread_lines.pop(name, None)
-            if introduces and not all(fact.defines or fact.node.op == "variable" for fact in mine):
-                self.equations.pop(name, None)
-
-    def _after(self, old: Fact, name: str, new: list[Fact], afresh: bool, introduces: bool) -> Fact | None:
-        if old.listed and introduces and "_" in name and stem(name) == stem(old.listed[0]):
-            old = replace(old, listed=())
-        if old.kind is Kind.COMMENT or name not in self.notation.letters(old.node):
-            return old
-        if old.kind is Kind.LINE:
-            return None if afresh or introduces else old
-        if old.defines and old.defines != name:
-            return old
-        if any(set(old.node.args) == set(fact.node.args) and not old.is_type for fact in new):
-            return None  # x < y, and now x >= y
-        if old.node.op == "integer" and name in old.subjects:
-            is_real = any(is_real_type(fact.node) for fact in new)
-            return (
-                None if is_real else replace(old, sure=False) if introduces and old.kind is not Kind.STANDING else old
-            )
-        if name not in old.subjects:
-            return replace(old, sure=False) if afresh or introduces else old
-        if old.kind is Kind.STANDING:
-            return replace(old, sure=False) if afresh else old
-        # A proof that restates a variable's range may still mean the one that its theorem or the notation gave it.
-        is_inherited = old.place in self.hypotheses
-        if (
-            afresh
-            and (is_inherited or (old.defines and old.node.args[1].variables))
-            and not any(f.defines for f in new)
-        ):
-            return replace(old, sure=False) if not _are_apart(name, [old], new) else None
-        if afresh or (old.kind is Kind.LOCAL and not old.sure):
-            return None
-        return replace(old, sure=False) if introduces or old.kind is Kind.LOCAL else old
-
 
 def connected(names: frozenset[str], facts: dict[Fact, Node]) -> dict[Fact, Node]:
     """The facts that share a variable with `names`, directly or through one another."""
@@ -288,28 +221,3 @@ def ends(name: str, conditions: Iterable[Node]) -> tuple[Fraction | None, Fracti
                     lows += [other.rational] * (sign != "<")
                     highs += [other.rational] * (sign != ">")
     return max(lows, default=None), min(highs, default=None)
-
-
-def _are_apart(name: str, old: list[Fact], new: list[Fact]) -> bool:
-    (low, high), (new_low, new_high) = (ends(name, (fact.node for fact in facts)) for facts in (old, new))
-    return any(a is not None and b is not None and a >= b for a, b in ((new_low, high), (low, new_high)))
-
-
-def _repeats_one_end(name: str, old: list[Fact], new: list[Fact]) -> bool:
-    """As `for x >= 0` does after `let 0 <= x <= 1`, which it would not do if that range were still meant."""
-    (low, high), now = (ends(name, (fact.node for fact in facts)) for facts in (old, new))
-    is_same = {fact.node.op[1:] for fact in new} <= {fact.node.op[1:] for fact in old}  # both weak, or both strict
-    return None not in (low, high) and now in ((low, None), (None, high)) and is_same
-
-
-def _starts_afresh(name: str, old: list[Fact], new: list[Fact], *, introduces: bool) -> bool:
-    """Whether the new range is plainly no part of the old one."""
-    low, high = ends(name, (fact.node for fact in old))
-    new_low, new_high = ends(name, (fact.node for fact in new))
-    if new_low is not None and new_low == new_high:  # one value
-        return (low is not None and new_low < low) or (high is not None and new_low > high) or low == high is not None
-    if new_low is None and new_high is None:
-        return introduces and all(fact.is_type for fact in new)
-    gains = [b - a for a, b in ((low, new_low), (new_high, high)) if a is not None and b is not None]
-    wider = any(gain < 0 for gain in gains) or (introduces and bool(gains) and not any(gains))
-    return _are_apart(name, old, new) or wider or (introduces and new_low is not None and new_high is not None)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from symcv.checking.manuscripts.facts import Block, Context, Fact, Kind
+from symcv.checking.manuscripts.superseding import make_way
 from symcv.checking.manuscripts.walking import Break
 
 _DEEPEST = 50
@@ -192,6 +193,6 @@ def _hand_on(inner: Context, outer: Context, new: list[Fact]) -> None:
     outer.notation = inner.notation
     outer.equations |= {name: equation for name, equation in inner.equations.items() if equation.defines}
     outer.doubts |= {name: doubt for name, doubt in inner.doubts.items() if name or inner.kind != "setting"}
-    outer.make_way([fact for fact in new if fact.defines], introduces=True)
+    make_way(outer, [fact for fact in new if fact.defines], introduces=True)
     for fact in new:
         outer.add(replace(fact, sure=fact.sure and (inner.kind != "setting" or bool(fact.defines))))

@@ -186,7 +186,8 @@ def _change_of_case(sentence: Sentence, words: str, here: Context) -> None:
     elif wording.NEW_CASE.match(opening):
         here.drop(Kind.LOCAL, level=here.level)
         if re.match(r"\W*case", opening) or "step" in opening:
-            here.facts = [fact for fact in here.facts if fact.place not in here.case]
+            here.facts = [fact for fact in here.facts if fact.place not in here.case or fact.node in here.before_case]
+        here.before_case = frozenset(fact.node for fact in here.facts if fact.kind > Kind.SUPPOSED)
         here.case = {phrase.chain.place for phrase in sentence.phrases if phrase.is_condition}
     elif not (supposes and wording.CHANGE_OF_CASE.search(opening)) or re.search(
         "also|further|moreover|addition", words
