@@ -154,6 +154,7 @@ class Clause:
         chain = phrase.chain
         if not self.asserts and wording.STANDING.search(self.words):
             is_local = wording.FOR_A_WHILE.search(self.words) or self.here.kind not in ("document", "item", "setting")
+            is_local = is_local and not re.search("throughout (?:the|this) (?:paper|article|notes?)", self.words)
             return Kind.INTRODUCED if is_local else Kind.STANDING
         if chain.signs[:1] in (["="], [":="]) and role in (Role.WHERE, Role.LET):
             is_trial = self.asserts and re.search(r"ing\b", phrase.lead) and not letters_of(chain.sides[1])
@@ -221,10 +222,11 @@ class Clause:
                 names = fact.node.variables.difference(*(each.subjects for each in ranges))
                 here.doubt(names, f"line {fact.place.line} states a condition for a range of values")
             lingers = fact in local and fact.place in lingering and not fact.defines and fact.subjects <= unknown
+            is_aside = fact.kind is Kind.SUPPOSED and re.match(r"\s*\([^)]*⋄", self.words)  # or a footnote
             here.add(
                 replace(
                     fact,
-                    sure=fact.sure and not (piecewise and fact in local and "otherwise" in self.words),
+                    sure=fact.sure and not (is_aside or (piecewise and fact in local and "otherwise" in self.words)),
                     lingers=lingers,
                     for_all=self.for_all if fact not in local else frozenset(),
                     is_occasional=bool(wording.OCCASIONAL.search(self.words)),

@@ -12,7 +12,8 @@ _LAYOUT = re.compile(
     | \\(?:m?left|m?right|middle|[bB]igg?[lrm]?|(?:display|text|script)style|(?:no)?limits|nonumber|notag|qedhere
         |allowbreak|displaybreak|ensuremath|smash|mathrel|mathop|mathbin|boxed|lefteqn|shove(?:left|right)|hfill
         |MoveEqLeft|xspace|mathstrut|small|footnotesize|(?:en|thin|med|thick|negthin)space|protect|delimsize
-        |enskip|(?:small|med|big)skip|nobreak|relax){_END}
+        |enskip|(?:small|med|big)skip|nobreak|relax|centering){_END}
+    | \\m?kern\s*[-+]?[0-9.]+\s*(?:mu|pt|em|ex)
     | \\begin\{{(?:aligned|split|gathered|multlined)\}}(?:\[[tbc]\])? | \\end\{{(?:aligned|split|gathered|multlined)\}}
     | \\[,;:!> ] | ~ | (?<![_^}}])\{{\s*\}}(?!\s*[_^]) | \\[^A-Za-z]""",
     re.VERBOSE,
@@ -30,6 +31,8 @@ _IDLE = re.compile(
 _BRACED_MEAN = re.compile(r"(\}|[_^] *\w) *\{ *(\\math(?:bb|bf|sf|rm) *(?:\{[EP]\}|[EP])) *\}(?= *(?:[_(\[]|\\\{))")
 _DOUBLY_BRACED = re.compile(r"_ *\{ *(\{(?:[^{}]|\{[^{}]*\})*\}) *\}")
 _SPELLINGS = [
+    (r"(\\(?:hat|widehat|tilde|widetilde|bar|overline) *)\{ *(\{ *\\[a-z]+ *\{ *\\?\w+ *\} *\}) *\}", r"\1\2"),
+    (r"\\vcentcolon *(?==)", ":"),
     (r"(?:\{\s*\\rm|\\mathrm\s*\{)\s*I\s*(?:\\!\s*)+([A-Z])\s*\}", r"\\mathbb{\1}"),
     (r"(\\operatorname\s*\*?)\s*\{\s*\\(?:math|text)(?:rm|sf|bf)?\s*(\{\w+\})\s*\}", r"\1\2"),
     (r"\\operatorname\s*\*?\s*\{\s*(\\math(?:bbm?|bf|ds)\s*(?:\{\w\}|\w))\s*\}", r"\1"),

@@ -102,6 +102,7 @@ class _Reader:
             return
         self.number += 1
         citations.note_what_is_proved(sentence, self.scopes, in_title=self.in_title)
+        self.scopes.start_sentence()
         here = self.here
         assign_roles(sentence)
         self._recast_conditions(sentence)

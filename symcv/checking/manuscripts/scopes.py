@@ -17,6 +17,7 @@ class Scopes:
         self.is_unclear = False  # whether the next proof may be of another
         self.labelled: dict[str, Context] = {}
         self.rank = _IN_THE_TEXT  # of the title that is being read
+        self._in_mind: tuple[Context, list[Fact]] = self.here, []  # for the next sentence, if it stands in that scope
 
     @property
     def here(self) -> Context:
@@ -159,6 +160,22 @@ class Scopes:
                 inner.doubt([""], "it is put as a question or a conjecture, or its title qualifies it", lasting=True)
         self.stack.append(inner)
 
+    def _leave_in_mind(self, theorem: Context, outer: Context) -> None:
+        """The text after a statement may go on under its hypotheses, and a proof under a claim that it makes."""
+        is_in_proof = "proof" in outer.kind
+        own = (f for f in theorem.facts if f.level == theorem.level and (is_in_proof or f.kind is not Kind.LINE))
+        kind = Kind.SUPPOSED if is_in_proof else Kind.LOCAL
+        facts = [Fact(f.node, f.place, kind, f.subjects or f.node.variables, sure=False) for f in own]
+        self._in_mind = outer, facts
+
+    def start_sentence(self) -> None:
+        scope, facts = self._in_mind
+        known = {fact.node for fact in self.here.facts} if facts else set()
+        for fact in facts if scope is self.here else ():
+            if fact.node not in known:
+                self.here.add(fact)
+        self._in_mind = scope, []
+
     def _close_item(self) -> None:
         if self.here.kind == "item":
             self._close()
@@ -174,6 +191,8 @@ class Scopes:
         outer.notation.log_bases = inner.notation.log_bases
         outer.notation.variables |= inner.notation.variables & inner.commented
         outer.commented |= inner.commented
+        if inner.kind in ("theorem", "proof"):
+            self._leave_in_mind(inner.proves or inner, outer)
         if inner.kind in ("theorem", "open"):
             awaits_proof = self.theorem is not None and not self.is_unclear
             self.theorem, self.is_unclear = inner, inner.is_example and awaits_proof

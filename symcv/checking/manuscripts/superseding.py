@@ -90,7 +90,7 @@ class _Change:
         """Whether an old condition may hold beside a range that looks like a fresh one."""
         is_own = old.block is self.here.block
         ties_it_to_others = len(old.node.variables) > 1 and (is_own or bool(old.defines))
-        is_above_cases = self.may_be_next_case and is_own and old.kind is Kind.INTRODUCED
+        is_above_cases = self.may_be_next_case and is_own and old.kind > Kind.LOCAL
         is_inherited = old.place in self.here.hypotheses
         is_ruled_out = self.defines or _are_apart(self.name, [old], self.new)
         return (is_inherited or ties_it_to_others or is_above_cases) and not is_ruled_out

@@ -13,7 +13,15 @@ from symcv.syntax.tokens import excerpt
 
 _CASES = (Kind.LOCAL, Kind.SUPPOSED)
 _ENDS_A_CASE = re.compile(  # the title of the next part, or words that dismiss this one
-    r"(?!(?:we|it|let|fix|then)\b)[a-z-]+(?: [a-z-]+)?\.+|then [\w ]*(?:trivial|obvious|nothing to prove|are done)\."
+    r"(?!(?:we|it|let|fix|then)\b)(?:the )?[a-z-]+(?: [a-z-]+)?\.+|(?:large|small|general|negative|positive) ⋄ ?\."
+    r"|then [\w ]*(?:trivial|obvious|nothing to prove|are done)\."
+)
+_LEAVES_THE_BASE = wording.any_of(
+    r"""induct\w+ (?:hypothesis|assumption), pass(?:ing)? from,
+    (?:assume|suppose) (?:that )?(?:the \w+|it|this)[a-z ]* for"""
+)
+_DEALT_WITH = wording.any_of(
+    r"rul(?:e|es|ed) out, exclud\w+, dispos\w+ of, deal[st] with, takes? care of, (?:cover|handl|treat)e?[sd]"
 )
 _SETS_REGIME = re.compile(r"\bwe (?:work|are|stay) in [\w -]*regime|\bunits (?:in which|where|such that)|natural units")
 _OPERATOR_NAME = re.compile(r"(?:\\math\w+ *\{?)? *([EIP]) *\}?(?:_\w)?(?: *\(.*\))?")
@@ -128,6 +136,11 @@ def _turn(sentence: Sentence, words: str, here: Context) -> None:
         if re.search(r"\binstead\b", words):
             ended += [fact for fact in here.facts if fact.defines and fact.level == here.level]
         _release(ended, excerpt(shift[0]), here)
+    if found := _LEAVES_THE_BASE.search(words):
+        bases = (
+            fact for fact in here.facts if _is_chosen(fact, here) or (_is_value(fact) and fact.defines in [*"nkmt"])
+        )
+        _release(list(bases), excerpt(found[0]), here)
     _free_variables(sentence, words, here)
     if (ending := _ENDS_A_CASE.fullmatch(words)) or wording.OPENS_A_PART.match(sentence.opening):
         own = (fact for fact in here.facts if fact.level == here.level and fact.place not in here.hypotheses)
@@ -207,6 +220,9 @@ def _conditions_in_words(sentence: Sentence, words: str, here: Context, opens_li
                 lasting=is_standing,
                 only_narrows=not re.search("case|otherwise" + "|^suppose" * ("proof" in here.kind), unread),
             )
+    if found := _DEALT_WITH.search(words):
+        ranges = (phrase.chain.text for phrase in sentence.phrases if phrase.chain.is_range)
+        here.doubt(letters_of(*ranges), f'the text says "{found[0]}"', only_narrows=True)
     for phrase in sentence.phrases:  # the ends of an interval are in order, and the p of a law is at most 1
         is_parameter = (
             not phrase.chain.signs

@@ -10,7 +10,8 @@ _GIVES_UP = r"\b(?:relax|drop|remov|lift|abandon|waiv|dispens|forget|get[ ]rid[ 
 _LIFTS = re.compile(
     rf"""(?:no[ ]longer|not)[ ](?:assume|require)|to[ ]general[ ]⋄
     |(?:{_GIVES_UP}(?:[ ]with)?|\bwithout)[ ](?:the|th[ie]se?|that|our|any)[ ](?:[\w-]+[ ]){{0,2}}
-        (?:assumption|hypothes[ie]s|restriction|requirement|condition)""",
+        (?:assumption|hypothes[ie]s|restriction|requirement|condition)
+    |(?:this|that|the)[ ](?:assumption|hypothesis|restriction|condition)[ ⋄]+(?:can|may)[ ]be[ ]{_GIVES_UP}""",
     re.VERBOSE,
 )
 _POINTS_BACK = re.compile(r"\b(?:this|that|these)\b")

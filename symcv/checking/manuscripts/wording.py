@@ -88,7 +88,8 @@ HEDGE = any_of("""enough, sufficiently, large, small, big, tiny, exists?, there 
     (?:such|these|those|this|that|remaining|other) (?:values?|choices?|range)""")
 QUANTIFIES = any_of("enough, sufficiently, large, small, exists?, there (?:is|are), some, constants?, suitabl[ey]")
 BY_CONTRADICTION = any_of("""incompatible, (?:is|are) (?:excluded|ruled out), violating, cannot (?:happen|occur|be),
-    which is false, in conflict, contradict(?:s|ion|ing|ory)?, absurd, impossible, contrary,
+    which is false, which [\\w ]*(?:rules out|excludes|forbids)(?= ?[.,;]), in conflict,
+    contradict(?:s|ion|ing|ory)?, absurd, impossible, contrary,
     (?:suppose|assume) (?:not|otherwise), deny, against (?:the )?(?:\\w+ity|choice|assumption|hypothesis)""")
 ANNOUNCES = re.compile("suppos|assum|prove|argue|proof|deny")
 CONDITIONAL = any_of("""if, when, whenever, provided, as long as, assum(?:e|ed|ing|ptions?), suppos(?:e|ing), cases?,
@@ -100,7 +101,8 @@ SWITCHES = any_of(r"""if not, else, instead, opposite, reversed?(?! the), violat
     by induction, back to, ⇐, other direction, next case""")
 _SETTINGS = any_of("notations?, set-?up, setting, assumptions, conventions, model, definitions")
 _EXPERIMENTS = any_of(r"experiment\w*, simulations?, numerical, empirical, implementation, training, evaluation")
-STANDING = any_of("""throughout, henceforth, always, from now on, in the sequel, in what follows, in the following,
+STANDING = any_of("""throughout(?: (?:the|this) (?:paper|article|notes?|work|text|thesis|section|chapter|proof))?,
+    henceforth, always, from now on, in the sequel, in what follows, in the following,
     (?:this|the whole|the rest of the|the entire) (?:paper|note|notes|article|chapter|section)""")
 CONSEQUENCE = any_of("""then, hence, thus, so, therefore, consequently, whence, ⇒, impl(?:y|ies), follows, gives,
     yields, get, obtain, conclude, deduce, rearranging, equivalently, ie, that is, means, becomes,
@@ -127,6 +129,8 @@ NEW_CASE = re.compile(
 CHANGE_OF_CASE = any_of("now, next, instead, finally, second(?:ly)?, other hand, alternatively")
 END_OF_CASES = any_of("(?:both|either|all|each|any|every|two|three) cases?, the cases, in general, general case")
 LEAVES_CASE = any_of("""(?:second|next|last|other|remaining|opposite|complementary) (?:case|regime|range|values),
+    (?:second|other) (?:possibility|alternative), (?:other|remaining)(?= ⋄), failing that, whether or not,
+    may assume the (?:contrary|opposite), weaker (?:assumption|hypothesis|condition), in every case,
     complement, settles, (?:full|original) (?:problem|statement|result), rest of the range, (?:larger|smaller) values,
     so much for, unconditionally,
     (?:drop|remove|lift|relax|forget|abandon)\\w* (?:this|that|the) \\w+, (?:in|for) general, general case,
