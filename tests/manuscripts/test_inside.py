@@ -81,7 +81,7 @@ FALSE = [
 
 for line in (Path(__file__).parents[1] / "cases" / "inside.txt").read_text().splitlines():
     wanted, _, passage = line.partition(" ")
-    (TRUE if wanted == "P" else FALSE).append(passage)
+    (TRUE if wanted == "P" else FALSE).append(passage.replace("⏎", "\n"))
 
 
 def last_verdict(checked, text, timeout):
