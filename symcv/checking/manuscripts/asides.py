@@ -67,13 +67,9 @@ def _as_assertion(phrase: Phrase, before: list[Phrase], here: Context) -> Role |
         return None
     call = CALL.fullmatch(phrase.chain.sides[0]) if phrase.role is Role.WHERE and phrase.chain.signs[0] == "=" else None
     if call and "'" in call["name"] and name_of(call["name"].replace("'", "")) in here.notation.functions:
-        return (
-            Role.CLAIM
-            if all(map(is_name, arguments_in(call["parameters"])))
-            and letters_of(phrase.chain.sides[1])
-            and "differentiable" in " ".join(p.lead for p in (*before, phrase))
-            else None
-        )
+        is_formula = all(map(is_name, arguments_in(call["parameters"]))) and letters_of(phrase.chain.sides[1])
+        is_derived = any("differentiable" in each.lead for each in (*before, phrase))
+        return Role.CLAIM if is_formula and is_derived else None  # f is differentiable, with f'(x) = ...
     if before and before[-1].chain.signs and _RESTATES.fullmatch(phrase.lead):
         return Role.CLAIM
     is_range, is_inequality = phrase.chain.is_range, phrase.chain.signs[0] in ("<", "<=", ">", ">=")

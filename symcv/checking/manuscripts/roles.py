@@ -174,6 +174,9 @@ def _inherited(phrases: list[Phrase], index: int, mode: Role | None, claimed: bo
     if "and" in phrase.lead.split() and "¶" not in phrase.lead:
         is_where = mode is Role.WHERE and chain.signs[0] in ("=", ":=")
         return mode if not claimed or is_where or not later else Role.CLAIM
+    is_listed = bare and later and later[0].lead in (",", "and", ", and") and not chain.displayed
+    if is_listed and mode is Role.WHERE and phrases[0].role is Role.LET and not claimed:
+        return mode  # let X be such, with A, B and C
     if claimed and not later and "¶" not in phrase.lead:
         return mode
     return Role.CLAIM

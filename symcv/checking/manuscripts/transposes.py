@@ -16,6 +16,7 @@ _BOLD = re.compile(r"\\(?:mathbf|boldsymbol|bm|vec|nabla)(?![A-Za-z])")
 _HEAD = re.compile(r"(?:[A-Za-z}'*]|[_^]\s*\d)$")
 _COEFFICIENT = re.compile(r"(?:\\(?:eta|alpha|cdot)|\}\s*\{(?:[^{}]|\{[^{}]*\})*\})$")
 _ENDS = re.compile(r"\s*(?:$|[-+/)\]},|]|\\(?:r[a-zV]+|\}|\|)(?![A-Za-z])|d\s*[\\st])")
+_GRADIENT_AT = re.compile(r"nabla\s*\w+\s*\(\s*(\w)\s*\)")
 _NORMED = re.compile(r"(?:\\\||\\lVert)\s*([a-z])(?:_\w)?\s*(?:\\\||\\rVert)")
 
 
@@ -29,20 +30,16 @@ def with_transposes_read(text: str, notation: Notation, neighbours: Sequence[str
     def is_vector(name: str) -> bool:
         return name_of(name) in notation.not_numbers | notation.arrays or name[0] in likely
 
-    small = {name for name in notation.matrices if name.islower() or re.search(rf"nabla\s*{re.escape(name)}", text)}
-    normed = re.findall(r"nabla\s*\w+\s*\(\s*(\w)\s*\)", text)
-    if {stem(name) for name in small}.isdisjoint(map(stem, letters_of(text))) and notation.matrices.isdisjoint(normed):
+    def is_array(name: str) -> bool:
+        return (name[0] in USUAL_MATRICES or is_vector(name)) if likely else is_vector(name) and not _is_capital(name)
+
+    # Matrices that the spelling would pass off as columns: a small letter, a Jacobian, a gradient at a matrix.
+    disguised = {name for name in notation.matrices if name.islower() or re.search(rf"nabla\s*{re.escape(name)}", text)}
+    has_disguised = not set(map(stem, disguised)).isdisjoint(map(stem, letters_of(text)))
+    if not has_disguised and notation.matrices.isdisjoint(_GRADIENT_AT.findall(text)):
         text = _with_inner_products(text, is_vector)
-    if notation.reads_vectors and not any(name.isupper() for name in small):
-        text = _with_marks(
-            text,
-            lambda name: (
-                name[0] in USUAL_MATRICES + likely
-                and bool(likely)
-                or is_vector(name)
-                and (bool(likely) or not _is_capital(name))
-            ),
-        )
+    if notation.reads_vectors and not any(name.isupper() for name in disguised):
+        text = _with_marks(text, is_array)
     return text
 
 
