@@ -30,9 +30,8 @@ def note_equations(sentence: Sentence, words: str, here: Context) -> None:
         is_stated = defines or (phrase.role in (Role.CLAIM, Role.REASON) and bool(letters_of(right)))
         names, letters = frozenset(name_of(each.strip()) for each in parameters), letters_of(right)
         under = _ranges_of_index(left, ranges, here)
-        is_ranged = under is None
         is_partial = (
-            is_ranged or (names and not names & letters) or is_confined(phrase, sentence.phrases, sentence.words)
+            under is None or (names and not names & letters) or is_confined(phrase, sentence.phrases, sentence.words)
         )
         if is_firm and is_stated and not is_partial and not chain.flaw and name not in letters:
             here.equations[name] = Equation(left, right, chain.place, names, defines, under or ())

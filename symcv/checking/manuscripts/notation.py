@@ -93,9 +93,10 @@ class Notation:
         )
 
     def declare_matrices(self, names: Iterable[str]) -> None:
-        self.matrices, self.arrays, self.not_numbers = (
-            each.union(names) for each in (self.matrices, self.arrays, self.not_numbers)
-        )
+        declared = frozenset(names)
+        self.matrices |= declared
+        self.arrays |= declared
+        self.not_numbers |= declared
 
     @property
     def matrix_letters(self) -> frozenset[str]:

@@ -170,11 +170,12 @@ class Scopes:
 
     def start_sentence(self) -> None:
         scope, facts = self._in_mind
-        known = {fact.node for fact in self.here.facts} if facts else set()
-        for fact in facts if scope is self.here else ():
-            if fact.node not in known:
-                self.here.add(fact)
         self._in_mind = scope, []
+        if facts and scope is self.here:
+            known = {fact.node for fact in scope.facts}
+            for fact in facts:
+                if fact.node not in known:
+                    scope.add(fact)
 
     def _close_item(self) -> None:
         if self.here.kind == "item":

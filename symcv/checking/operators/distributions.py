@@ -55,10 +55,10 @@ def power_and_rate(body: Node, x: Node, normal: Normal) -> tuple[int, Node] | No
         return None
     [(monomial, _)] = terms.items()
     power = dict(monomial).get(x, 0)
-    rest = monomial_tree(monomial - {(x, power)})
-    if any(base.op != "exp" for base, _ in monomial - {(x, power)}):
+    rest = monomial - {(x, power)}
+    if any(base.op != "exp" for base, _ in rest):
         return None
-    rate = normal.normal(put(slope(rest, x), {x: ZERO}))
+    rate = normal.normal(put(slope(monomial_tree(rest), x), {x: ZERO}))
     is_so = power in range(_HIGHEST_MOMENT + 1) and not normal.poly(
         body - x**power * exp(rate * x) if power else body - exp(rate * x)
     )

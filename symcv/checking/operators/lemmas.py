@@ -124,10 +124,8 @@ def _counterparts(left: Node, right: Node) -> Iterator[tuple[Node, Node]]:
             yield from parts(arg)
 
     ours, theirs = list(parts(left)), list(parts(right))
-    only_ours, only_theirs = (
-        [each for each in ours if each not in theirs],
-        [each for each in theirs if each not in ours],
-    )
+    only_ours = [each for each in ours if each not in theirs]
+    only_theirs = [each for each in theirs if each not in ours]
     for a, b in product(only_ours or ours, only_theirs or theirs) if only_ours or only_theirs else ():
         if a.op == b.op and len(a.args) == len(b.args) and kind(a) not in ("norm", "inner", "holds"):
             pairs = [(a, b)] if kind(a) else zip(a.args, b.args, strict=True)
